@@ -1,0 +1,33 @@
+package language
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Filter returns the languages that a user means by name: a full name, an alias
+// or a file extension, in any case. TypeScript includes TSX. A blank name means
+// no filter, and gives nil.
+func Filter(name string) ([]ID, error) {
+	word := strings.ToLower(strings.TrimSpace(name))
+	if word == "" {
+		return nil, nil
+	}
+	word = strings.TrimLeft(word, "*.")
+	id, known := byUserName[word]
+	switch {
+	case id == TypeScript:
+		return []ID{TypeScript, TSX}, nil
+	case word == "h":
+		return []ID{C, CPP}, nil
+	case known:
+		return []ID{id}, nil
+	case word == string(Unknown):
+		return []ID{Unknown}, nil
+	}
+	names := make([]string, len(table))
+	for i := range table {
+		names[i] = string(table[i].id)
+	}
+	return nil, fmt.Errorf("unknown language %.40q: give a file extension, or one of %s", name, strings.Join(names, ", "))
+}
