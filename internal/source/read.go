@@ -1,0 +1,106 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/codenavi/codenavi/internal/source/redact"
+)
+
+// headSize is how much of a file is read to learn whether it is binary, before the rest is.
+const headSize = 8 << 10
+
+// A File is what Read found.
+type File struct {
+	// Text is valid UTF-8 with LF line ends and no byte order mark. Secrets are redacted, with line numbers kept;
+	// what counts as one depends on the file's name too. It is nil if the file is skipped.
+	Text []byte
+	// Stat comes from the open file, before reading, so a write during the read makes the next stat differ.
+	Stat Stat
+	Skip Skip
+	// Warning tells of bytes that could not be decoded, and gives the remedy.
+	Warning string
+}
+
+// Read returns the text of the file rel, or why it is skipped. It applies every rule that Walk does, and gives a file in
+// a skipped folder that folder's Skip. The error wraps fs.ErrNotExist if there is no such file, as for a folder,
+// a path that leaves the root, or a path through a link.
+func (t *Tree) Read(rel string) (File, error) {
+	var file File
+	var readErr error
+	skip, err := t.inFolderOf(rel, func(f *folder, dir *os.Root) { file, readErr = t.read(f, dir, rel) })
+	if err = cmp.Or(err, readErr); err != nil {
+		file.Text = nil
+		if skip, err = skipUnlessGone(err); err != nil {
+			return File{}, &fs.PathError{Op: "read", Path: rel, Err: err}
+		}
+	}
+	file.Skip = cmp.Or(skip, file.Skip)
+	return file, nil
+}
+
+func (t *Tree) read(f *folder, dir *os.Root, rel string) (File, error) {
+	// A save by rename between the stat and the open looks the same as a link put in the file's place, so look again.
+	const attempts = 100
+	_, name := split(rel)
+	for range attempts {
+		info, err := dir.Lstat(name)
+		if err != nil {
+			return File{}, err
+		} else if info.IsDir() {
+			return File{}, fs.ErrNotExist
+		}
+		file := File{Stat: statOf(info), Skip: t.judge(f, rel, info)}
+		if file.Skip.Skipped() {
+			return file, nil
+		}
+		opened, err := dir.OpenFile(name, readFlags, 0)
+		if err != nil {
+			return file, err
+		}
+		now, err := opened.Stat()
+		if err == nil && os.SameFile(info, now) {
+			file, err = t.readOpen(opened, name, now)
+			return file, errors.Join(err, opened.Close())
+		}
+		if err := errors.Join(err, opened.Close()); err != nil {
+			return file, err
+		}
+	}
+	return File{}, errors.New("it keeps being replaced")
+}
+
+func (t *Tree) readOpen(opened *os.File, name string, info fs.FileInfo) (File, error) {
+	file := File{Stat: statOf(info), Skip: t.skipFile(name, info)}
+	if file.Skip.Skipped() {
+		return file, nil
+	}
+	var raw, text []byte
+	var err error
+	for _, size := range []int64{min(headSize, info.Size()), info.Size()} {
+		if raw, err = appendFrom(raw, opened, size); err != nil {
+			return file, err
+		}
+		if text, err = decode(raw, t.encoding); err != nil {
+			return file, err
+		}
+		if isBinary(text) {
+			file.Skip = Skip{Binary, "holds NUL bytes; text in UTF-16 needs a byte order mark or the codebase's `encoding` setting"}
+			return file, nil
+		}
+		if size == info.Size() {
+			break
+		}
+	}
+	text = normalizeLineEnds(text)
+	if isMinified(text, t.opts.MaxLineLength) {
+		file.Skip = Skip{LongLines, fmt.Sprintf("most of its lines of code are over the limit of %d bytes", t.opts.MaxLineLength)}
+		return file, nil
+	}
+	text, file.Warning = t.replaceInvalid(text)
+	file.Text = redact.Secrets(name, text)
+	return file, nil
+}

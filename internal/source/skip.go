@@ -1,0 +1,78 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Reason says why a file or folder is left out. The values are stored and shown to users, so they never change.
+type Reason string
+
+// The reasons. Walk gives all but Binary and LongLines, which need the file's content.
+const (
+	Ignored    Reason = "ignored"    // by one of git's ignore rules
+	Excluded   Reason = "excluded"   // by .codenaviignore or Options.Exclude, or as a version control system's own data
+	Dependency Reason = "dependency" // installed packages or a cache, outside git
+	Worktree   Reason = "worktree"   // a linked worktree inside a checkout
+	Symlink    Reason = "symlink"
+	Special    Reason = "special" // a named pipe, socket or device
+	Secret     Reason = "secret"  // by its name, a file of credentials
+	TooLarge   Reason = "too_large"
+	Unreadable Reason = "unreadable"
+	Binary     Reason = "binary"
+	LongLines  Reason = "long_lines"
+)
+
+// A Skip says why a path is left out. The zero Skip means that it is not.
+type Skip struct {
+	Reason Reason
+	Detail string // the rule with its file and line, or the limit; valid UTF-8
+}
+
+// Skipped reports whether s leaves its path out.
+func (s Skip) Skipped() bool { return s.Reason != "" }
+
+var (
+	otherVersionControl = []string{".hg", ".svn", ".bzr", ".jj"}
+	// Outside git, a folder is a dependency if it has one of these names, or holds one of these markers.
+	dependencyFolders = []string{
+		"node_modules", "bower_components", ".pnpm-store", ".venv", ".tox", ".nox", "__pycache__", ".mypy_cache", ".pytest_cache",
+		".ruff_cache", ".ipynb_checkpoints", ".cache", ".gradle", ".next", ".nuxt", ".parcel-cache", ".turbo", ".terraform",
+	}
+	dependencyMarkers = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+
+	credentialFiles = []string{
+		".env", ".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+	}
+	envTemplates = []string{".example", ".sample", ".template", ".dist", ".defaults"}
+)
+
+// skipFile judges a file by its kind, name and size.
+func (t *Tree) skipFile(name string, info fs.FileInfo) Skip {
+	switch {
+	case info.Mode()&fs.ModeSymlink != 0:
+		return Skip{Symlink, "links are not followed"}
+	case !info.Mode().IsRegular():
+		return Skip{Special, "not a regular file"}
+	case slices.Contains(credentialFiles, name), strings.HasPrefix(name, ".env.") && !slices.Contains(envTemplates, path.Ext(name)):
+		return Skip{Secret, "files of this name hold credentials"}
+	case info.Size() > t.opts.MaxFileSize:
+		return t.tooLarge()
+	}
+	return Skip{}
+}
+
+func (t *Tree) tooLarge() Skip {
+	return Skip{TooLarge, fmt.Sprintf("over the limit of %d bytes", t.opts.MaxFileSize)}
+}
+
+func unreadable(err error) Skip {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return Skip{Unreadable, err.Error()}
+}
