@@ -1,0 +1,64 @@
+package grammar
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A Table is the content of a language.json: what a query cannot say.
+type Table struct {
+	// Extends names a language whose table and query this one adds to.
+	Extends string `json:"extends"`
+	// Depth is how far below an entered node a pattern may start; 1 if unset.
+	// It suits languages that declare things inside any expression.
+	Depth uint `json:"depth"`
+
+	// LineComments are the marks that start a comment which ends with its line.
+	LineComments []string `json:"lineComments"`
+	// BlockComment holds the marks that open and close a comment, if there are such.
+	BlockComment [2]string `json:"blockComment"`
+	// Directives start the comment lines that document nothing.
+	Directives []string `json:"directives"`
+	// Annotation starts a decorator or attribute, which a signature leaves out.
+	Annotation string `json:"annotation"`
+
+	// Unwrap leads from a captured @name or @owner to the name itself. It maps a
+	// kind of node to the field to follow, or to "" for the last named child.
+	Unwrap map[string]string `json:"unwrap"`
+	// Qualifier is the field that holds the owner, in a node being unwrapped.
+	Qualifier string `json:"qualifier"`
+
+	// TopLevel and Member give the visibility of declarations outside and inside a type.
+	TopLevel Access `json:"topLevel"`
+	Member   Access `json:"member"`
+	// Names gives the visibility of declarations that have no modifier, by their names.
+	Names []NameRule `json:"names"`
+}
+
+// Access says how declarations state their visibility.
+type Access struct {
+	Default   Visibility            `json:"default"`
+	Modifiers map[string]Visibility `json:"modifiers"`
+}
+
+// A NameRule gives a visibility to the names that match a pattern.
+type NameRule struct {
+	Pattern    *regexp.Regexp `json:"pattern"`
+	Visibility Visibility     `json:"visibility"`
+}
+
+// Visibility is an outline.Visibility that JSON spells by its name.
+type Visibility outline.Visibility
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (v *Visibility) UnmarshalText(name []byte) error {
+	for known := outline.Public; known <= outline.Private; known++ {
+		if known.String() == string(name) {
+			*v = Visibility(known)
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown visibility %q: use public, crate, module or private", name)
+}

@@ -1,0 +1,103 @@
+// Package parse outlines source code with tree-sitter. A parser may crash, hang
+// or exhaust memory on hostile text, so only worker processes call this package.
+package parse
+
+import (
+	"errors"
+	"fmt"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/syntax/chunk"
+	"github.com/codenavi/codenavi/internal/syntax/lines"
+)
+
+// An Analyzer outlines one text at a time. It compiles a language's query when
+// first needed, and keeps it for the life of the process.
+type Analyzer struct {
+	queries map[language.ID]*query
+}
+
+// NewAnalyzer returns an Analyzer that has loaded no language yet.
+func NewAnalyzer() *Analyzer {
+	useLibcAllocator()
+	return &Analyzer{queries: make(map[language.ID]*query)}
+}
+
+// Outline returns the symbols and chunks of source. Syntax errors are no
+// failure: the outline holds what the parser could make out.
+func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, error) {
+	q, ok := a.queries[id]
+	if !ok {
+		var err error
+		if q, err = compile(id); err != nil {
+			return outline.Outline{}, err
+		}
+		a.queries[id] = q
+	}
+	tree, err := parse(q.language, source)
+	if err != nil {
+		return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
+	}
+	defer tree.Close()
+
+	text := lines.Index(source)
+	symbols := nest(q.table, text, q.find(tree.RootNode(), text))
+	return outline.Outline{Symbols: symbols, Chunks: chunk.Code(text, symbols, statements(tree))}, nil
+}
+
+func parse(lang *sitter.Language, source []byte) (*sitter.Tree, error) {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	if err := parser.SetLanguage(lang); err != nil {
+		return nil, err
+	}
+	// The binding copies whatever a read returns and keeps the copy to the end.
+	// Parser.Parse returns all the rest each time the lexer steps back, which is quadratic.
+	const readSize = 4096
+	tree := parser.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
+		return source[min(offset, len(source)):min(offset+readSize, len(source))]
+	}, nil, nil)
+	if tree == nil {
+		return nil, errors.New("the parser gave up")
+	}
+	return tree, nil
+}
+
+// statements yields the starts of the children of every node that is large
+// enough to need cutting.
+func statements(tree *sitter.Tree) chunk.Starts {
+	const (
+		large   = chunk.Limit / 2
+		deepest = 64
+		// A node with fewer bytes to a child is a table of values, which any line break cuts well.
+		densest = 12
+	)
+	return func(yield func(uint32) bool) {
+		cursor := tree.Walk()
+		defer cursor.Close()
+		for depth := 0; ; {
+			node := cursor.Node()
+			span := spanOf(node)
+			if !yield(span.Start) {
+				return
+			}
+			if span.Len() > large && depth < deepest && span.Len() > densest*int(node.ChildCount()) && cursor.GotoFirstChild() {
+				depth++
+				continue
+			}
+			for !cursor.GotoNextSibling() {
+				if !cursor.GotoParent() {
+					return
+				}
+				depth--
+			}
+		}
+	}
+}
+
+func spanOf(node *sitter.Node) outline.Span {
+	return outline.Span{Start: uint32(node.StartByte()), End: uint32(node.EndByte())}
+}

@@ -1,0 +1,94 @@
+package parse
+
+import (
+	"fmt"
+	"strings"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/syntax/grammar"
+)
+
+// A role is what a capture says of its node. Package grammar describes each.
+type role uint8
+
+const (
+	roleUnused role = iota
+	roleName
+	roleOwner
+	roleBody
+	roleDoc
+	roleEnter
+	rolePrefix
+
+	// Of findings with the same span, these nest in this order.
+	roleDeclaration
+	roleIgnore
+	roleMembers
+	roleLocal
+	rolePublic
+	rolePrivate
+	roleLabel
+)
+
+var roles = map[string]role{
+	"name": roleName, "owner": roleOwner, "body": roleBody, "doc": roleDoc, "enter": roleEnter, "prefix": rolePrefix,
+	"ignore": roleIgnore, "members": roleMembers, "local": roleLocal, "public": rolePublic, "private": rolePrivate, "label": roleLabel,
+}
+
+type capture struct {
+	role role
+	kind outline.Kind // of a declaration
+}
+
+// A query is a grammar made ready for use.
+type query struct {
+	table    *grammar.Table
+	language *sitter.Language
+	patterns *sitter.Query
+	captures []capture // by index in patterns
+
+	separator string // between qualifiers
+
+	// The table's Unwrap and Qualifier by number, since a string costs an allocation in C at each use.
+	unwrap    map[uint16]uint16
+	qualifier uint16
+}
+
+func compile(id language.ID) (*query, error) {
+	g, err := grammar.Load(id)
+	if err != nil {
+		return nil, err
+	}
+	lang := sitter.NewLanguage(g.Parser)
+	patterns, queryErr := sitter.NewQuery(lang, g.Symbols)
+	if queryErr != nil {
+		return nil, fmt.Errorf("compile the query of %s: %w", id, queryErr)
+	}
+	q := &query{
+		table: &g.Table, language: lang, patterns: patterns, separator: id.Separator(),
+		unwrap: make(map[uint16]uint16), qualifier: lang.FieldIdForName(g.Qualifier),
+	}
+	for _, name := range patterns.CaptureNames() {
+		c := capture{role: roles[name]}
+		if kind, ok := outline.ParseKind(name); ok {
+			c = capture{role: roleDeclaration, kind: kind}
+		}
+		if c.role == roleUnused && !strings.HasPrefix(name, "_") {
+			patterns.Close()
+			return nil, fmt.Errorf("compile the query of %s: unknown capture @%s", id, name)
+		}
+		q.captures = append(q.captures, c)
+	}
+	for kind, field := range g.Unwrap {
+		kindID, fieldID := lang.IdForNodeKind(kind, true), lang.FieldIdForName(field)
+		if kindID == 0 || fieldID == 0 && field != "" {
+			patterns.Close()
+			return nil, fmt.Errorf("read the table of %s: its grammar has no node %q with a field %q", id, kind, field)
+		}
+		q.unwrap[kindID] = fieldID
+	}
+	return q, nil
+}

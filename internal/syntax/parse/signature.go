@@ -1,0 +1,89 @@
+package parse
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/syntax/grammar"
+)
+
+// longestSignature keeps a value written on one endless line out of listings.
+const longestSignature = 1000
+
+// signature returns the declaration that begins at start, from below its
+// annotations up to its body. A value or type with no @body ends with its name's line.
+func (n *nester) signature(start uint32, f *finding) outline.Span {
+	nameLine := n.text.At(f.name.Start)
+	if n.isAnnotation(n.text.Bytes[start:f.name.Start]) {
+		start = max(start, n.text.Start(nameLine))
+	}
+	end := f.span.End
+	switch {
+	case f.body > 0:
+		end = f.body
+	case !f.kind.IsCallable():
+		end = min(end, n.text.Start(nameLine+1))
+	}
+	if end <= start {
+		return f.name
+	}
+	if end-start > longestSignature {
+		for end = start + longestSignature; end > start && !utf8.RuneStart(n.text.Bytes[end]); {
+			end--
+		}
+	}
+	for _, comment := range n.table.LineComments { // some grammars start a body after the comments that open it
+		end = n.beforeTrailingComments(start, end, comment)
+	}
+	end = start + uint32(len(bytes.TrimRight(n.text.Bytes[start:end], " \t\n{([:=;")))
+	return n.text.Trim(outline.Span{Start: start, End: end})
+}
+
+// beforeTrailingComments returns end, moved back over whole lines that are comments.
+func (n *nester) beforeTrailingComments(start, end uint32, mark string) uint32 {
+	for {
+		text := bytes.TrimRight(n.text.Bytes[start:end], " \t\n")
+		lineBreak := bytes.LastIndexByte(text, '\n')
+		if lineBreak < 0 || !bytes.HasPrefix(bytes.TrimLeft(text[lineBreak+1:], " \t"), []byte(mark)) {
+			return end
+		}
+		end = start + uint32(lineBreak)
+	}
+}
+
+// visibility goes by a symbol's modifiers, then its name, then its scope.
+func (n *nester) visibility(s *outline.Symbol, outer scope) outline.Visibility {
+	access := &n.table.TopLevel
+	if outer.member || s.Kind == outline.Method {
+		access = &n.table.Member
+	}
+	beforeName := outline.Span{Start: s.Signature.Start, End: max(s.Signature.Start, min(s.NameStart, s.Signature.End))}
+	if v, ok := modifier(access, beforeName.Of(n.text.Bytes)); ok {
+		return v
+	}
+	if outer.local {
+		return outline.Private
+	}
+	for _, rule := range n.table.Names {
+		if rule.Pattern.MatchString(s.Name) {
+			return outline.Visibility(rule.Visibility)
+		}
+	}
+	if outer.hasVisibility {
+		return outer.visibility
+	}
+	return outline.Visibility(access.Default)
+}
+
+// modifier returns the visibility named by the first word of text that names one.
+func modifier(access *grammar.Access, text []byte) (outline.Visibility, bool) {
+	if len(access.Modifiers) > 0 {
+		for word := range bytes.FieldsSeq(text) {
+			if v, ok := access.Modifiers[string(word)]; ok {
+				return outline.Visibility(v), true
+			}
+		}
+	}
+	return outline.Public, false
+}

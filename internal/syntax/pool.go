@@ -1,0 +1,186 @@
+package syntax
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// ErrClosed is what Analyze returns once its pool is closed.
+var ErrClosed = errors.New("the parser pool is closed")
+
+// PoolOptions configures a Pool. The zero value is fit for use.
+type PoolOptions struct {
+	// Workers is the most files that are parsed at once; one for each processor if 0.
+	Workers int
+	// Timeout is the longest that one file may take; 30 seconds if 0.
+	Timeout time.Duration
+	// Logger hears of workers that crash; none does if nil.
+	Logger *slog.Logger
+}
+
+// limits bound what workers cost. Sizes are in bytes.
+type limits struct {
+	time   time.Duration // for one file
+	memory int           // for one file
+	idle   time.Duration // without work, after which one worker at most remains
+	// A worker that holds more than bloated after a file exits, since freed
+	// trees stay resident. So does the last idle one if it holds more than warm.
+	bloated, warm int
+}
+
+// A Pool analyses texts, starting worker processes as it needs them. It is safe for concurrent use.
+type Pool struct {
+	program string
+	limits  limits
+	logger  *slog.Logger
+
+	slots chan struct{}   // holds a token for each file being parsed
+	life  context.Context // ends when the pool closes
+	end   context.CancelFunc
+	close sync.Once
+
+	mu     sync.Mutex // guards what follows
+	idle   []*worker  // the most recently used is last
+	shrink *time.Timer
+}
+
+// NewPool returns a pool with no workers yet. The program must call RunWorkerIfAsked.
+func NewPool(opts PoolOptions) *Pool {
+	p := &Pool{
+		program: "/proc/self/exe", // still this program after its file is replaced by an upgrade
+		limits: limits{
+			time: cmp.Or(opts.Timeout, 30*time.Second), memory: 1 << 30, idle: 5 * time.Second, bloated: 128 << 20, warm: 48 << 20,
+		},
+		logger: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		slots:  make(chan struct{}, cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0))),
+	}
+	p.life, p.end = context.WithCancel(context.Background())
+	return p
+}
+
+// Analyze returns the outline of a text. It fails only if ctx ends or the pool
+// is closed: a text that cannot be parsed gets a Result with a Fallback.
+func (p *Pool) Analyze(ctx context.Context, lang language.ID, text []byte) (Result, error) {
+	if err := p.interruption(ctx); err != nil {
+		return Result{}, err
+	}
+	if !lang.HasSymbols() {
+		return Result{Outline: withoutParser(lang, text)}, nil
+	}
+	o, failure := p.parse(ctx, lang, text)
+	if failure == nil {
+		return Result{Outline: o}, nil
+	}
+	if err := p.interruption(ctx); err != nil {
+		return Result{}, err
+	}
+	return Result{Outline: withoutParser(lang, text), Fallback: failure.Error()}, nil
+}
+
+// Close interrupts the analyses under way, and returns once every worker has ended.
+func (p *Pool) Close() error {
+	p.close.Do(func() {
+		p.end()
+		for range cap(p.slots) {
+			p.slots <- struct{}{}
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.shrink != nil {
+			p.shrink.Stop()
+		}
+		p.stopIdle(0)
+	})
+	return nil
+}
+
+func (p *Pool) interruption(ctx context.Context) error {
+	if p.life.Err() != nil {
+		return ErrClosed
+	}
+	return ctx.Err()
+}
+
+func (p *Pool) parse(ctx context.Context, lang language.ID, text []byte) (outline.Outline, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.life, cancel)()
+
+	select {
+	case p.slots <- struct{}{}:
+		defer func() { <-p.slots }()
+	case <-ctx.Done():
+		return outline.Outline{}, ctx.Err()
+	}
+	for w := p.takeIdle(); ; w = nil {
+		if w == nil {
+			var err error
+			if w, err = startWorker(p.program, p.logger); err != nil {
+				return outline.Outline{}, fmt.Errorf("the parser could not start: %w", err)
+			}
+		}
+		o, err := w.analyze(ctx, lang, text, p.limits)
+		// A used worker may have died of something else, so only a new one's crash is the file's fault.
+		if errors.Is(err, errCrashed) && w.used {
+			continue
+		}
+		p.release(w, len(text))
+		return o, err
+	}
+}
+
+func (p *Pool) takeIdle() *worker {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	w := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return w
+}
+
+// release takes back a worker that has dealt with a text of the given size.
+func (p *Pool) release(w *worker, size int) {
+	const cannotBloat = 100_000
+	if size > cannotBloat && !w.stopped && w.memory() > p.limits.bloated {
+		w.stop()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !w.stopped {
+		p.idle = append(p.idle, w)
+	}
+	if p.shrink == nil {
+		p.shrink = time.AfterFunc(p.limits.idle, p.keepOneWarm)
+	} else {
+		p.shrink.Reset(p.limits.idle)
+	}
+}
+
+// keepOneWarm stops the idle workers, but for a small one that spares the next edit a start.
+func (p *Pool) keepOneWarm() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopIdle(1)
+	if len(p.idle) == 1 && p.idle[0].memory() > p.limits.warm {
+		p.stopIdle(0)
+	}
+}
+
+// stopIdle stops all idle workers but the keep most recently used. The caller holds p.mu.
+func (p *Pool) stopIdle(keep int) {
+	for len(p.idle) > keep {
+		p.idle[0].stop()
+		p.idle = p.idle[1:]
+	}
+}

@@ -1,0 +1,69 @@
+package syntax
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/syntax/parse"
+)
+
+// workerVariable is set in the environment of a worker process.
+const workerVariable = "CODENAVI_PARSER_WORKER"
+
+// RunWorkerIfAsked must be the first call in main, and in TestMain, of any
+// program that uses a Pool. If a Pool started this process, it serves that Pool
+// and exits. Otherwise it returns at once.
+func RunWorkerIfAsked() {
+	if os.Getenv(workerVariable) == "" {
+		return
+	}
+	// A signal to the whole service must leave the daemon to finish in its own order.
+	signal.Ignore(unix.SIGINT, unix.SIGTERM, unix.SIGHUP)
+	runtime.GOMAXPROCS(1)
+	go exitOnHangUp()
+	if err := serve(os.Stdin, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "parser worker:", err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// exitOnHangUp ends the process once the pool's end of standard input closes,
+// which a parser that is stuck would never notice.
+func exitOnHangUp() {
+	stdin := []unix.PollFd{{Fd: int32(unix.Stdin)}}
+	for {
+		if _, err := unix.Poll(stdin, -1); !errors.Is(err, unix.EINTR) {
+			os.Exit(0)
+		}
+	}
+}
+
+func serve(in io.Reader, out io.Writer) error {
+	analyzer := parse.NewAnalyzer()
+	requests := bufio.NewReader(in)
+	for {
+		lang, text, err := readMessage(requests)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("read a request: %w", err)
+		}
+		var refusal string
+		o, err := analyzer.Outline(language.ID(lang), text)
+		if err != nil {
+			refusal = err.Error()
+		}
+		if err := writeMessage(out, refusal, o.Encode()); err != nil {
+			return fmt.Errorf("write a reply: %w", err)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+// Package syntax turns a text into an outline: its chunks and its symbols.
+//
+// Source code is parsed by tree-sitter, which is C and can crash, hang or
+// exhaust memory on an odd file. It therefore runs in worker processes, copies
+// of the running program that a Pool starts and watches. A file that defeats its
+// worker is cut as plain text, and harms nothing else.
+//
+// Texts are UTF-8, with LF line ends and no byte order mark.
+package syntax
+
+import (
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/syntax/chunk"
+	"github.com/codenavi/codenavi/internal/syntax/lines"
+	"github.com/codenavi/codenavi/internal/syntax/prose"
+)
+
+// Version keys stored outlines. Raise it with any change that alters the outline of some text.
+const Version = 1
+
+// A Result is the analysis of one text.
+type Result struct {
+	Outline outline.Outline
+	// Fallback says why source code was cut as plain text and has no symbols. It is normally empty.
+	Fallback string
+}
+
+// withoutParser outlines a text by its headings, blank lines and indentation.
+func withoutParser(lang language.ID, source []byte) outline.Outline {
+	text := lines.Index(source)
+	switch {
+	case lang == language.Markdown:
+		return prose.Markdown(text)
+	case lang.IsDoc():
+		return prose.Underlined(text)
+	default:
+		return outline.Outline{Chunks: chunk.Plain(text)}
+	}
+}
