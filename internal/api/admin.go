@@ -1,0 +1,107 @@
+package api
+
+import "time"
+
+// The admin socket has a method for each tool, under the tool's name. Its
+// params are the tool's arguments, and may also hold WorkingDirKey; its result
+// is an Answer. These are its other methods.
+const (
+	MethodStatus = "status" // no params; returns a Status
+	MethodAdd    = "add"    // takes AddParams; returns a CodebaseStatus
+	MethodRemove = "remove" // takes RemoveParams; returns a CodebaseStatus
+)
+
+// WorkingDirKey is the member of a tool's params that sets Caller.WorkingDir.
+const WorkingDirKey = "working_dir"
+
+// AddParams name a folder to serve from now on.
+type AddParams struct {
+	Name    string   `json:"name,omitempty"` // the folder's own by default
+	Path    string   `json:"path"`           // absolute
+	Exclude []string `json:"exclude,omitempty"`
+}
+
+// RemoveParams name a codebase to forget.
+type RemoveParams struct {
+	Codebase string `json:"codebase"` // a name or an absolute path
+}
+
+// A Status describes the whole daemon, after changes already on disk have been noticed.
+type Status struct {
+	Version   string           `json:"version"`
+	PID       int              `json:"pid"`
+	UptimeSec int              `json:"uptime_sec"`
+	Endpoint  string           `json:"mcp_endpoint"`
+	DataDir   string           `json:"data_dir"`
+	Model     ModelStatus      `json:"model"`
+	Codebases []CodebaseStatus `json:"codebases"`
+	// Reindexing is set while a reindex that was asked for runs.
+	Reindexing bool      `json:"reindexing"`
+	Problems   []Problem `json:"problems"`
+}
+
+// A ModelState says whether vectors can be made.
+type ModelState string
+
+// The states of the embedding model.
+const (
+	ModelOff     ModelState = "off" // by the user's choice
+	ModelLoading ModelState = "loading"
+	ModelLoaded  ModelState = "loaded"
+	ModelFailed  ModelState = "failed" // a Problem named "model" says why; loading is tried again
+)
+
+// A ModelStatus describes the embedding model.
+type ModelStatus struct {
+	Name       string     `json:"name"`
+	State      ModelState `json:"state"`
+	Device     string     `json:"device,omitempty"`
+	DeviceNote string     `json:"device_note,omitempty"`
+	Dimensions int        `json:"dimensions,omitempty"`
+	// Downloading names the file that is being fetched, and Download counts its bytes.
+	Downloading string    `json:"downloading,omitempty"`
+	Download    *Progress `json:"download,omitempty"`
+}
+
+// A CodebaseState says what a codebase can answer.
+type CodebaseState string
+
+// The states of a codebase.
+const (
+	Indexing     CodebaseState = "indexing"    // files are being read, so answers may be partial
+	Searchable   CodebaseState = "searchable"  // all but the vectors is indexed and stored
+	Ready        CodebaseState = "ready"       // the vectors too, unless the model is off
+	OutOfService CodebaseState = "unavailable" // a Problem says why
+)
+
+// A CodebaseStatus describes one codebase.
+type CodebaseStatus struct {
+	Name    string        `json:"name"`
+	Path    string        `json:"path"`
+	State   CodebaseState `json:"state"`
+	Files   int           `json:"files"`
+	Skipped int           `json:"skipped"`
+	Chunks  int           `json:"chunks"`
+	// DocChunks are those of the chunks that are prose.
+	DocChunks int `json:"doc_chunks"`
+	Symbols   int `json:"symbols"`
+	// Vectors counts the chunks that have one.
+	Vectors int `json:"vectors"`
+	// Progress counts files while the state is Indexing.
+	Progress  *Progress `json:"progress,omitempty"`
+	IndexedAt time.Time `json:"indexed_at,omitzero"`
+}
+
+// Progress is how much of a job is done.
+type Progress struct {
+	Done  int64 `json:"done"`
+	Total int64 `json:"total"`
+}
+
+// A Problem is lasting trouble.
+type Problem struct {
+	Name     string `json:"name"`
+	Codebase string `json:"codebase,omitempty"`
+	// Message gives the cause and the remedy.
+	Message string `json:"message"`
+}

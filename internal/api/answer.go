@@ -1,0 +1,24 @@
+package api
+
+// An Answer is what a tool returns. MCP sends Text and Structured; the admin socket sends the rest, and Text.
+type Answer struct {
+	// Text is the whole answer, laid out for a model. It includes the hint and the notes.
+	Text string `json:"text"`
+	// Structured mirrors Text for a tool that has an output schema.
+	Structured any `json:"-"`
+
+	// Data is the answer for programs. Each tool's declaration gives its type.
+	// A client sets it to a pointer before it decodes an Answer.
+	Data any `json:"data"`
+	// Message sums the answer up in a line, and Hint suggests a next step.
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+	// Notes say where the answer may be blind: changes not yet indexed, skipped files, missing vectors.
+	Notes []string `json:"notes,omitempty"`
+	// Count is the number of items in Data. Total counts those that a limit left out too, where that is known.
+	Count     int  `json:"count"`
+	Total     int  `json:"total"`
+	Truncated bool `json:"truncated,omitempty"`
+	// NotFound marks a search that ran and found nothing.
+	NotFound bool `json:"not_found,omitempty"`
+}

@@ -1,0 +1,146 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Limits on one argument.
+const (
+	MaxArgumentBytes = 64 << 10
+	MaxArrayItems    = 1000
+)
+
+// Arguments are a call's arguments as they arrived.
+type Arguments map[string]json.RawMessage
+
+// ParseArguments reads a JSON object. Absent and null arguments are empty ones.
+func ParseArguments(object []byte) (Arguments, error) {
+	var args Arguments
+	if len(bytes.TrimSpace(object)) > 0 && json.Unmarshal(object, &args) != nil {
+		return nil, Invalid("the arguments are not a JSON object").WithHint(`Send them as {"name": value}.`)
+	}
+	return args, nil
+}
+
+func (t *Tool) decode(args Arguments, into reflect.Value) error {
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if !slices.ContainsFunc(t.Params, func(p Param) bool { return p.Name == name || (p.Alias != "" && p.Alias == name) }) {
+			return Invalid("%s has no argument %.60q", t.Name, name).WithHint("%s", t.usage())
+		}
+	}
+	for i := range t.Params {
+		p := &t.Params[i]
+		value := firstGiven(args[p.Name], args[p.Alias], p.defaultJSON())
+		if value == nil && p.Required {
+			return Invalid("%s needs the argument %q", t.Name, p.Name).WithHint("%s", t.usage())
+		}
+		if value == nil {
+			continue
+		}
+		if err := p.set(into.FieldByIndex(p.field), value); err != nil {
+			return Invalid("the argument %q %v", p.Name, err)
+		}
+	}
+	return nil
+}
+
+// firstGiven passes over null and "", which models send for arguments that they mean to leave out.
+func firstGiven(values ...[]byte) []byte {
+	for _, value := range values {
+		if s := string(value); s != "" && s != "null" && s != `""` {
+			return value
+		}
+	}
+	return nil
+}
+
+func (t *Tool) usage() string {
+	if len(t.Params) == 0 {
+		return "It takes no arguments."
+	}
+	names := make([]string, len(t.Params))
+	for i, p := range t.Params {
+		names[i] = p.Name
+	}
+	return "Its arguments are " + strings.Join(names, ", ") + "."
+}
+
+// set stores value in field. Models often quote numbers, truth values, arrays
+// and objects, so each type is read from the text inside the quotes too.
+func (p *Param) set(field reflect.Value, value []byte) error {
+	if len(value) > MaxArgumentBytes {
+		return fmt.Errorf("has %d bytes, and the limit is %d", len(value), MaxArgumentBytes)
+	}
+	var text string
+	quoted := json.Unmarshal(value, &text) == nil
+	if !quoted {
+		text = string(value)
+	}
+	var parsed any
+	var err error
+	switch p.Type {
+	case Integer:
+		parsed, err = parseCount(text)
+	case Boolean:
+		if parsed, err = strconv.ParseBool(strings.TrimSpace(text)); err != nil {
+			err = fmt.Errorf("must be true or false, not %.40q", text)
+		}
+	case Array:
+		parsed, err = parseList(text, quoted)
+	case Object:
+		if parsed, err = ParseArguments([]byte(text)); err != nil {
+			err = errors.New("must be a JSON object")
+		}
+	case String:
+		parsed, err = p.parseString(text, quoted)
+	}
+	if err != nil {
+		return err
+	}
+	field.Set(reflect.ValueOf(parsed))
+	return nil
+}
+
+func parseCount(text string) (int, error) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || n != math.Trunc(n) || n < 0 {
+		return 0, fmt.Errorf("must be a whole number from 0 up, not %.40q", text)
+	}
+	return int(min(n, math.MaxInt32)), nil
+}
+
+func parseList(text string, quoted bool) ([]string, error) {
+	var list []string
+	switch err := json.Unmarshal([]byte(text), &list); {
+	case err != nil && quoted:
+		return []string{text}, nil
+	case err != nil:
+		return nil, errors.New("must be a string or an array of strings")
+	case len(list) > MaxArrayItems:
+		return nil, fmt.Errorf("has %d items, and the limit is %d", len(list), MaxArrayItems)
+	}
+	return list, nil
+}
+
+func (p *Param) parseString(text string, quoted bool) (string, error) {
+	if !quoted && strings.ContainsAny(text[:1], "[{") {
+		return "", errors.New("must be a string")
+	}
+	if p.Enum == nil {
+		return text, nil
+	}
+	word := strings.ToLower(strings.TrimSpace(text))
+	if !slices.Contains(p.Enum, word) {
+		return "", fmt.Errorf("must be one of %s, not %.40q", strings.Join(p.Enum, ", "), text)
+	}
+	return word, nil
+}

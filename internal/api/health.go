@@ -1,0 +1,68 @@
+package api
+
+// Health is the answer of GET /health.
+type Health struct {
+	// Status is HealthOK, or "degraded" while the model loads or the index is empty.
+	Status              string                    `json:"status"`
+	Version             string                    `json:"version"`
+	Build               string                    `json:"build"`
+	Endpoint            string                    `json:"mcp_endpoint"`
+	GPU                 GPUHealth                 `json:"gpu"`
+	ComputeDevice       string                    `json:"compute_device"`
+	ComputeBackend      string                    `json:"compute_backend"`
+	GPUPresentButUnused bool                      `json:"gpu_present_but_unused"`
+	EmbeddingModels     EmbeddingModels           `json:"embedding_models"`
+	Tables              Tables                    `json:"tables"`
+	UptimeSec           int                       `json:"uptime_sec"`
+	Codebases           map[string]CodebaseHealth `json:"codebases"`
+}
+
+// HealthOK is the Status of a healthy daemon.
+const HealthOK = "ok"
+
+// GPUHealth describes the machine's GPUs, used or not.
+type GPUHealth struct {
+	Available   bool   `json:"available"`
+	Name        string `json:"name"`
+	DeviceCount int    `json:"device_count"`
+}
+
+// EmbeddingModels reports the one model under both keys.
+type EmbeddingModels struct {
+	Code    ModelHealth `json:"code"`
+	Content ModelHealth `json:"content"`
+}
+
+// ModelHealth is a model's name and state.
+type ModelHealth struct {
+	Model  string     `json:"model"`
+	Status ModelState `json:"status"`
+}
+
+// Tables count chunks by their kind of source.
+type Tables struct {
+	Code Table `json:"code_chunks"`
+	Doc  Table `json:"doc_chunks"`
+	Web  Table `json:"web_chunks"`
+}
+
+// A Table is a number of chunks.
+type Table struct {
+	Chunks int `json:"chunks"`
+}
+
+// CodebaseHealth says what one codebase can answer.
+type CodebaseHealth struct {
+	Path               string    `json:"path"`
+	Tables             Tables    `json:"tables"`
+	StructuralReady    bool      `json:"structural_ready"`
+	VectorsReady       bool      `json:"vectors_ready"`
+	StructuralCoverage Coverage  `json:"structural_coverage"`
+	EncodeProgress     *Progress `json:"encode_progress,omitempty"`
+}
+
+// Coverage lists the languages that have symbols, and counts the files of those that do not.
+type Coverage struct {
+	Covered   []string       `json:"covered"`
+	Uncovered map[string]int `json:"uncovered"`
+}

@@ -1,0 +1,105 @@
+package api
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// A Type is the JSON type of a parameter.
+type Type string
+
+// The types. An Array holds strings.
+const (
+	String  Type = "string"
+	Integer Type = "integer"
+	Boolean Type = "boolean"
+	Array   Type = "array"
+	Object  Type = "object"
+)
+
+// A Param describes one argument of a tool. It is read from a field of the
+// tool's argument struct and from that field's tags:
+//
+//	json     the name
+//	required "true" if the argument must be given and not blank
+//	doc      the description
+//	default  the value when the argument is absent
+//	enum     the allowed values, separated by commas
+//	alias    a second accepted name
+//	cli      the flag in codenavictl, or an upper-case placeholder for a positional argument
+type Param struct {
+	Name     string
+	Type     Type
+	Doc      string
+	Required bool
+	Default  string
+	Enum     []string
+	Alias    string
+	// Exactly one of Flag and Placeholder is set.
+	Flag        string
+	Placeholder string
+
+	field []int
+}
+
+func paramsOf(args reflect.Type) []Param {
+	var params []Param
+	for _, field := range reflect.VisibleFields(args) {
+		if field.Anonymous {
+			continue
+		}
+		name := field.Tag.Get("json")
+		p := Param{
+			Name:     name,
+			Type:     typeOf(field.Type),
+			Doc:      field.Tag.Get("doc"),
+			Required: field.Tag.Get("required") == "true",
+			Default:  field.Tag.Get("default"),
+			Alias:    field.Tag.Get("alias"),
+			field:    field.Index,
+		}
+		if values := field.Tag.Get("enum"); values != "" {
+			p.Enum = strings.Split(values, ",")
+		}
+		switch cli := field.Tag.Get("cli"); cli {
+		case "":
+			p.Flag = strings.ReplaceAll(name, "_", "-")
+		case strings.ToUpper(cli):
+			p.Placeholder = cli
+		default:
+			p.Flag = cli
+		}
+		params = append(params, p)
+	}
+	return params
+}
+
+func typeOf(t reflect.Type) Type {
+	switch t.Kind() {
+	case reflect.String:
+		return String
+	case reflect.Int, reflect.Int64:
+		return Integer
+	case reflect.Float64:
+		return "number"
+	case reflect.Bool:
+		return Boolean
+	case reflect.Slice:
+		return Array
+	default:
+		return Object
+	}
+}
+
+// defaultJSON returns the default as a JSON value, or nil if there is none.
+func (p *Param) defaultJSON() []byte {
+	switch {
+	case p.Default == "":
+		return nil
+	case p.Type == String:
+		return strconv.AppendQuote(nil, p.Default)
+	default:
+		return []byte(p.Default)
+	}
+}
