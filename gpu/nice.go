@@ -1,0 +1,42 @@
+package gpu
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// backgroundNice gives a thread about a tenth of a contended core. The lowest priority would be kinder still, but the
+// garbage collector has to wait for these threads whenever the kernel sets one aside while it runs Go code.
+const backgroundNice = 10
+
+// atLowPriority calls f on a thread of its own, whose priority has been lowered unless f is given an error.
+// It must be the last thing that its goroutine does: an ordinary user cannot raise a priority again, so the goroutine
+// stays locked to the thread, and the Go runtime ends the two together.
+func atLowPriority(f func(error)) {
+	runtime.LockOSThread()
+	if unix.Gettid() == unix.Getpid() {
+		// The main thread never ends, and its priority is shown as the whole process's.
+		defer runtime.UnlockOSThread()
+		var other sync.WaitGroup
+		other.Go(func() { atLowPriority(f) })
+		other.Wait()
+		return
+	}
+	f(lowerPriority(unix.Gettid()))
+}
+
+func lowerPriority(thread int) error {
+	raw, err := unix.Getpriority(unix.PRIO_PROCESS, thread)
+	if err != nil {
+		return fmt.Errorf("read a thread's priority: %w", err)
+	}
+	nice := 20 - raw // the system call's result is offset to keep it positive
+	// Relative to the process, which may be nice already. The kernel clamps the value.
+	if err := unix.Setpriority(unix.PRIO_PROCESS, thread, nice+backgroundNice); err != nil {
+		return fmt.Errorf("lower a thread's priority: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package embed
+
+import (
+	"runtime"
+
+	"github.com/codenavi/codenavi/gpu"
+)
+
+// digestTokens bounds a passage on a CPU, its prefix aside. Whole chunks would take five times as long.
+const digestTokens = 40
+
+// An arrangement is the way that a model is run on one kind of device.
+type arrangement struct {
+	device      gpu.Device
+	weights     []string // the ONNX files that suit it, best first
+	digests     bool     // passages are cut at digestTokens
+	batchTokens int      // as in [gpu.Config]
+	batchHint   int      // as in [Info]
+}
+
+func arrangementFor(device gpu.Device) arrangement {
+	full := []string{fullWeights, "model.onnx"}
+	if device != gpu.CPU {
+		// A query waits for the batch under way, so a batch is kept small. A call holds many, so that sorting finds like lengths.
+		return arrangement{device: device, weights: full, batchTokens: 8192, batchHint: 512}
+	}
+	// The names that sentence-transformers gives its quantized exports.
+	native := "onnx/model_quint8_avx2.onnx"
+	if runtime.GOARCH == "arm64" {
+		native = "onnx/model_qint8_arm64.onnx"
+	}
+	// Cores stand idle as a call's last texts finish, so a call holds many texts for each core.
+	return arrangement{
+		device:    device,
+		weights:   append([]string{quantizedWeights, native, "model_quantized.onnx"}, full...),
+		digests:   true,
+		batchHint: max(64, 8*runtime.GOMAXPROCS(0)),
+	}
+}

@@ -1,0 +1,78 @@
+// Package embed turns text into unit vectors with a sentence-transformers model, run by ONNX Runtime.
+//
+// [Load] fetches what the cache lacks (the runtime's library, then the model), picks a device and returns a [Model].
+// Once both are cached, it makes no request.
+package embed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/codenavi/codenavi/gpu"
+	"github.com/codenavi/codenavi/internal/download"
+)
+
+// Options configure [Load]. Only CacheDir is required.
+type Options struct {
+	Model        string // a name on the Hugging Face hub, or a folder; [DefaultModel] if empty
+	Device       string // auto, cpu, cuda or webgpu; auto if empty
+	CacheDir     string // where models and the runtime are kept
+	Endpoint     string // a mirror of the hub, as HF_ENDPOINT names it
+	Token        string // for private and gated models; only the hub sees it
+	Library      string // an ONNX Runtime library to use in place of the pinned one
+	PackageIndex string // a mirror of the Python package index, as pip's --index-url names it
+	Threads      int    // texts that a CPU embeds at once; one for each core if zero
+
+	Progress func(Progress) // called by the goroutine that called Load, while a file downloads
+	Logger   *slog.Logger
+}
+
+// Progress reports how far the download of one file has come. Total is zero if it is unknown.
+type Progress = download.Progress
+
+// Load prepares a model for use. On the device auto, a GPU that fails to open the model gives way to the CPU.
+func Load(ctx context.Context, opts Options) (*Model, error) {
+	opts.Model = cmp.Or(strings.TrimSpace(opts.Model), DefaultModel)
+	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	m, err := load(ctx, opts)
+	if err != nil {
+		return nil, fmt.Errorf("load the embedding model %s: %w", opts.Model, err)
+	}
+	return m, nil
+}
+
+func load(ctx context.Context, opts Options) (*Model, error) {
+	if opts.CacheDir == "" {
+		return nil, errors.New("no cache folder is set")
+	}
+	want, err := gpu.ParseDevice(opts.Device)
+	if err != nil {
+		return nil, err
+	}
+	from, err := findOrigin(opts)
+	if err != nil {
+		return nil, err
+	}
+	hardware := gpu.Detect()
+	if err := loadRuntime(ctx, opts, want, hardware); err != nil {
+		return nil, err
+	}
+	device, note, err := hardware.Choose(want)
+	if err != nil {
+		return nil, err
+	}
+	m, err := open(ctx, opts, from, arrangementFor(device))
+	if err != nil && want == gpu.Auto && device != gpu.CPU && ctx.Err() == nil {
+		note = fmt.Sprintf("the model did not open on %s: %v", device, err)
+		m, err = open(ctx, opts, from, arrangementFor(gpu.CPU))
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.info.GPUPresent, m.info.GPUName, m.info.GPUCount, m.info.DeviceNote = hardware.Count > 0, hardware.Name, hardware.Count, note
+	return m, nil
+}

@@ -1,0 +1,51 @@
+package embed
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Files of a model, relative to its folder.
+const (
+	tokenizerFile    = "tokenizer.json"
+	fullWeights      = "onnx/model.onnx"
+	quantizedWeights = "onnx/model_quantized.onnx"
+)
+
+// An origin is where a model comes from: the pinned default, another repository of the hub, or a folder.
+type origin interface {
+	// bundle returns the model with the first of the given ONNX files that it has, and downloads it if need be.
+	bundle(ctx context.Context, weights []string) (bundle, error)
+}
+
+// A bundle is a model on the disk.
+type bundle struct {
+	weights, tokenizer string   // paths
+	sums               []string // of every file that holds numbers or tokens
+	recipe             recipe
+}
+
+// hubName matches "owner/name". Neither part can begin with a dot, so a name cannot lead out of the cache.
+var hubName = regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`)
+
+func findOrigin(opts Options) (origin, error) {
+	if info, err := os.Stat(opts.Model); err == nil && info.IsDir() && opts.Model != DefaultModel {
+		return folder{dir: opts.Model, name: filepath.Base(opts.Model)}, nil
+	}
+	if !hubName.MatchString(opts.Model) {
+		return nil, errors.New("it is neither a folder nor a name on the Hugging Face hub\n" +
+			"Give the folder that holds tokenizer.json, or a name such as " + DefaultModel)
+	}
+	h, err := newHub(opts)
+	if err != nil {
+		return nil, err
+	}
+	if strings.EqualFold(opts.Model, DefaultModel) {
+		return pinned{h}, nil
+	}
+	return repository{h}, nil
+}

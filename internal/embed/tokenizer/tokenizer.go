@@ -1,0 +1,117 @@
+// Package tokenizer turns text into the token ids that Hugging Face's tokenizers library gives for the same tokenizer.json.
+//
+// Text passes through the same stages as there: added tokens are cut out, the rest is normalized and split into words,
+// a model cuts each word into tokens, and a template surrounds the result. A file that needs a stage or an option that
+// is not implemented is refused, so the ids are never silently wrong.
+package tokenizer
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// A Tokenizer is immutable and safe for concurrent use.
+type Tokenizer struct {
+	rawTokens        addedTokens // matched before normalization
+	normalizedTokens addedTokens // matched after it
+	normalize        normalizer
+	split            splitter
+	model            model
+	template         template
+}
+
+// A model appends the tokens of one word to ids.
+type model interface {
+	appendWord(ids []int32, word string) []int32
+}
+
+// Parse reads a tokenizer.json. Its padding and truncation settings are ignored: they are the caller's to choose.
+func Parse(data []byte) (*Tokenizer, error) {
+	var file struct {
+		AddedTokens   []addedToken    `json:"added_tokens"`
+		Normalizer    *normalizerSpec `json:"normalizer"`
+		PreTokenizer  *splitterSpec   `json:"pre_tokenizer"`
+		Model         modelSpec       `json:"model"`
+		PostProcessor *templateSpec   `json:"post_processor"`
+	}
+	err := json.Unmarshal(data, &file)
+	if err != nil {
+		return nil, fmt.Errorf("parse the tokenizer: %w", err)
+	}
+	t := new(Tokenizer)
+	if t.normalize, err = file.Normalizer.build(); err != nil {
+		return nil, err
+	}
+	if t.split, err = file.PreTokenizer.build(); err != nil {
+		return nil, err
+	}
+	if t.model, err = file.Model.build(file.PreTokenizer.byteLevel()); err != nil {
+		return nil, err
+	}
+	if t.template, err = file.PostProcessor.build(); err != nil {
+		return nil, err
+	}
+	for _, token := range file.AddedTokens {
+		if token.Normalized {
+			token.Content = t.normalize(token.Content)
+			t.normalizedTokens.add(token)
+		} else {
+			t.rawTokens.add(token)
+		}
+	}
+	return t, nil
+}
+
+func unsupported(what string, value any) error {
+	return fmt.Errorf("the tokenizer's %s %q is not supported", what, fmt.Sprint(value))
+}
+
+// Overhead returns how many special tokens surround every text.
+func (t *Tokenizer) Overhead() int { return len(t.template.before) + len(t.template.after) }
+
+// Encode returns the ids of text with its special tokens, at most limit in all; a longer text loses its end.
+// Bytes that are not UTF-8 count as U+FFFD. Of a text with spaces in it, little more is read than is kept.
+func (t *Tokenizer) Encode(text string, limit int) []int32 {
+	// Few texts need more than this for each token, so the first window is nearly always the last.
+	const bytesPerToken = 8
+	room := max(limit-len(t.template.after), len(t.template.before))
+	ids := make([]int32, 0, min(limit, len(text)+t.Overhead()))
+	for window := bytesPerToken * min(room+1, len(text)); ; window *= 4 {
+		head := t.head(text, window)
+		ids = t.appendText(append(ids[:0], t.template.before...), strings.ToValidUTF8(head, "\uFFFD"), room)
+		if len(ids) >= room || len(head) == len(text) {
+			return append(ids[:min(len(ids), room)], t.template.after...)
+		}
+	}
+}
+
+// head returns at least n bytes of text, ending where what follows cannot change their tokens: at a space between two
+// ASCII letters, which every stage takes as the end of a word.
+func (t *Tokenizer) head(text string, n int) string {
+	if t.rawTokens.spanWords || t.normalizedTokens.spanWords {
+		return text
+	}
+	for i := max(n, 1); i < len(text)-1; i++ {
+		if text[i] == ' ' && isASCIILetter(text[i-1]) && isASCIILetter(text[i+1]) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// appendText appends the tokens of text to ids, and may stop once there are enough.
+func (t *Tokenizer) appendText(ids []int32, text string, enough int) []int32 {
+	appendWords := func(ids []int32, text string) []int32 {
+		t.split(text, func(word string) bool {
+			ids = t.model.appendWord(ids, word)
+			return len(ids) < enough
+		})
+		return ids
+	}
+	return t.rawTokens.appendText(ids, text, enough, func(ids []int32, text string) []int32 {
+		return t.normalizedTokens.appendText(ids, t.normalize(text), enough, appendWords)
+	})
+}
+
+func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -1,0 +1,106 @@
+package embed
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/download"
+)
+
+const (
+	defaultPackageIndex = "https://pypi.org/simple"
+	maxWheelBytes       = 2 << 30 // packed, and for each file unpacked
+)
+
+// A wheel is a zip file in which Microsoft publishes ONNX Runtime for Python. The libraries in it need no Python.
+type wheel struct{ project, machine, sha256 string }
+
+func (w wheel) file() string {
+	return fmt.Sprintf("%s-%s-cp312-cp312-manylinux_2_27_%[3]s.manylinux_2_28_%[3]s.whl",
+		strings.ReplaceAll(w.project, "-", "_"), runtimeVersion, w.machine)
+}
+
+// install puts the wheel's libraries into dir, unless they are there.
+func (w wheel) install(ctx context.Context, client download.Client, index, dir string) error {
+	library := filepath.Join(dir, runtimeLibrary)
+	if exists(library) {
+		return nil
+	}
+	return download.Lock(ctx, dir, func() error {
+		if exists(library) {
+			return nil // whoever held the lock fetched it
+		}
+		link, err := w.find(ctx, client, index)
+		if err != nil {
+			return err
+		}
+		archive := download.File{Path: filepath.Join(dir, w.file()), Label: w.project, Limit: maxWheelBytes, Check: download.SHA256(w.sha256)}
+		if err := client.Get(ctx, link, "", func(resp *http.Response) error { return client.Save(resp, archive) }); err != nil {
+			return err
+		}
+		return errors.Join(unpack(archive.Path, dir), download.Remove(archive.Path))
+	})
+}
+
+var hyperlink = regexp.MustCompile(`href=["']([^"']+)`)
+
+// find returns the wheel's address, from the project's page in a simple package index (PEP 503).
+func (w wheel) find(ctx context.Context, client download.Client, index string) (link *url.URL, err error) {
+	base, err := download.ParseURL(cmp.Or(strings.TrimSpace(index), defaultPackageIndex))
+	if err != nil {
+		return nil, fmt.Errorf("read the package index's address: %w", err)
+	}
+	page := base.JoinPath(w.project + "/")
+	err = client.Get(ctx, page, "", func(resp *http.Response) error {
+		text, err := io.ReadAll(io.LimitReader(resp.Body, maxListingBytes))
+		if err != nil {
+			return err
+		}
+		for _, match := range hyperlink.FindAllSubmatch(text, -1) {
+			if link, err = resp.Request.URL.Parse(html.UnescapeString(string(match[1]))); err == nil && path.Base(link.Path) == w.file() {
+				if link.User == nil && link.Scheme == base.Scheme && link.Host == base.Host {
+					link.User = base.User
+				}
+				return nil
+			}
+		}
+		return fmt.Errorf("%s does not list %s", page.Redacted(), w.file())
+	})
+	return link, err
+}
+
+// unpack writes the main library last, so that a folder that has it is complete.
+func unpack(archive, dir string) (err error) {
+	z, err := zip.OpenReader(archive)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, z.Close()) }()
+	providers, err := fs.Glob(z, "onnxruntime/capi/libonnxruntime_providers_*.so")
+	if err != nil {
+		return err
+	}
+	for _, name := range append(providers, "onnxruntime/LICENSE", "onnxruntime/capi/"+runtimeLibrary) {
+		f, err := z.Open(name)
+		if err != nil {
+			return err
+		}
+		err = download.Write(f, download.File{Path: filepath.Join(dir, path.Base(name)), Limit: maxWheelBytes})
+		if err := errors.Join(err, f.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
