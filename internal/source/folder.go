@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 )
 
 // A folder holds the rules that apply to the entries of one folder of the tree. Only children ever changes.
@@ -29,7 +30,8 @@ func (f *folder) ignores(rel string, isDir bool) Skip {
 func (t *Tree) judge(f *folder, rel string, info fs.FileInfo) Skip {
 	_, name := split(rel)
 	isDir := info.IsDir()
-	if name == gitName || isDir && slices.Contains(otherVersionControl, name) {
+	// On a filesystem that is blind to case, .GIT opens .git.
+	if strings.EqualFold(name, gitName) || isDir && slices.Contains(otherVersionControl, name) {
 		return Skip{Excluded, "version control data"}
 	}
 	if skip := f.ignores(rel, isDir); skip.Skipped() && !f.repo.tracks(rel, isDir) {

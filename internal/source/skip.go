@@ -58,12 +58,17 @@ func (t *Tree) skipFile(name string, info fs.FileInfo) Skip {
 		return Skip{Symlink, "links are not followed"}
 	case !info.Mode().IsRegular():
 		return Skip{Special, "not a regular file"}
-	case slices.Contains(credentialFiles, name), strings.HasPrefix(name, ".env.") && !slices.Contains(envTemplates, path.Ext(name)):
+	case holdsCredentials(name):
 		return Skip{Secret, "files of this name hold credentials"}
 	case info.Size() > t.opts.MaxFileSize:
 		return t.tooLarge()
 	}
 	return Skip{}
+}
+
+func holdsCredentials(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(credentialFiles, name) || strings.HasPrefix(name, ".env.") && !slices.Contains(envTemplates, path.Ext(name))
 }
 
 func (t *Tree) tooLarge() Skip {
