@@ -80,7 +80,7 @@ func (l *layout) divide(span outline.Span, parent int32) {
 		opens := dominates && l.opens(main)
 		if !opens && (!dominates || !l.standsAlone(main)) {
 			pack.count++
-			pack.last, pack.lastSize = main, extent.Len()
+			pack.last, pack.lastExtent = main, extent
 			continue
 		}
 		l.flush(pack, extent.Start)
@@ -96,15 +96,22 @@ func (l *layout) divide(span outline.Span, parent int32) {
 
 // A packing is a run of small declarations in the making.
 type packing struct {
-	start    uint32
-	parent   int32
-	head     bool // it begins with the parent's own declaration
-	count    int
-	last     int32
-	lastSize int
+	start      uint32
+	parent     int32
+	head       bool // it begins with the parent's own declaration
+	count      int
+	last       int32
+	lastExtent outline.Span
 }
 
 func (l *layout) flush(pack packing, end uint32) {
+	// A crumb after the last declaration may open what follows, as `impl Shape {` does.
+	tail := outline.Span{Start: pack.lastExtent.End, End: end}
+	if size := l.text.Trim(tail).Len(); pack.count > 0 && 0 < size && size < crumbSize {
+		l.flush(pack, tail.Start)
+		l.pieces = append(l.pieces, piece{span: tail, symbol: pack.parent})
+		return
+	}
 	p := piece{span: outline.Span{Start: pack.start, End: end}, symbol: pack.parent}
 	size := l.text.Trim(p.span).Len()
 	switch {
@@ -112,7 +119,7 @@ func (l *layout) flush(pack packing, end uint32) {
 		return
 	case pack.head:
 		p.role = whole
-	case pack.count == 1 && size-pack.lastSize < crumbSize:
+	case pack.count == 1 && size-pack.lastExtent.Len() < crumbSize:
 		p.role, p.symbol = whole, pack.last
 	case pack.count > 0:
 		p.role = run

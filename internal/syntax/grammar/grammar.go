@@ -16,7 +16,8 @@
 //	@prefix                 text that is part of the declaration right after it, as a decorator is
 //	@local                  a node whose variables are no symbols, as those of a function are not
 //	@members                a node that is no symbol, but whose declarations belong to @owner
-//	@public, @private       a node whose declarations have that visibility unless they name another
+//	@public, @private       a declaration, or a node of them, with that visibility unless another is named
+//	@exported               a name that makes the top-level declaration of that name public
 //	@label                  a modifier that sets the visibility of the declarations after it
 //
 // Captures that begin with an underscore are for predicates.

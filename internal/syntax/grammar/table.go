@@ -14,6 +14,9 @@ type Table struct {
 	// Depth is how far below an entered node a pattern may start; 1 if unset.
 	// It suits languages that declare things inside any expression.
 	Depth uint `json:"depth"`
+	// Hide matches, in each pattern's first group, text that would mislead the parser.
+	// A pattern that begins with a literal costs next to nothing.
+	Hide []*regexp.Regexp `json:"hide"`
 
 	// LineComments are the marks that start a comment which ends with its line.
 	LineComments []string `json:"lineComments"`
@@ -29,6 +32,8 @@ type Table struct {
 	Unwrap map[string]string `json:"unwrap"`
 	// Qualifier is the field that holds the owner, in a node being unwrapped.
 	Qualifier string `json:"qualifier"`
+	// NamePattern, where it matches, finds a name in its first group, without the marks around it.
+	NamePattern *regexp.Regexp `json:"namePattern"`
 
 	// TopLevel and Member give the visibility of declarations outside and inside a type.
 	TopLevel Access `json:"topLevel"`

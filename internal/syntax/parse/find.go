@@ -28,6 +28,7 @@ type finding struct {
 type findings struct {
 	list     []finding
 	prefixes map[uint32]uint32 // the start of each @prefix, by its end
+	exported map[string]bool   // the text of each @exported
 }
 
 // A finder runs a query over the parts of a tree that the query itself leads to.
@@ -42,8 +43,9 @@ type finder struct {
 
 func (q *query) find(root *sitter.Node, text *lines.Text) findings {
 	f := finder{
-		query: q, text: text, findings: findings{prefixes: make(map[uint32]uint32)},
-		entered: make(map[uintptr]bool), byName: make(map[uint32]int),
+		query: q, text: text,
+		findings: findings{prefixes: make(map[uint32]uint32), exported: make(map[string]bool)},
+		entered:  make(map[uintptr]bool), byName: make(map[uint32]int),
 	}
 	cursor := sitter.NewQueryCursor()
 	defer cursor.Close()
@@ -79,6 +81,8 @@ func (f *finder) record(match *sitter.QueryMatch) {
 		case rolePrefix:
 			span := f.text.Trim(spanOf(node))
 			f.prefixes[span.End] = span.Start
+		case roleExported:
+			f.exported[nameAt(f.text, spanOf(node))] = true
 		case roleName:
 			var qualifiers []string
 			if found.name, qualifiers = f.unwrapName(node); len(qualifiers) > 0 {
@@ -132,7 +136,19 @@ func (f *finder) unwrapName(node *sitter.Node) (name outline.Span, qualifiers []
 		}
 		node = inner
 	}
-	return f.text.Trim(spanOf(node)), qualifiers
+	return f.text.Trim(f.withoutMarks(spanOf(node))), qualifiers
+}
+
+// withoutMarks narrows a name to what the table's NamePattern picks out of it.
+func (f *finder) withoutMarks(name outline.Span) outline.Span {
+	if f.table.NamePattern == nil || name.Len() > longestName {
+		return name
+	}
+	match := f.table.NamePattern.FindSubmatchIndex(name.Of(f.text.Bytes))
+	if len(match) < 4 || match[2] < 0 {
+		return name
+	}
+	return outline.Span{Start: name.Start + uint32(match[2]), End: name.Start + uint32(match[3])}
 }
 
 // inner returns the node that the table says node wraps, or nil.

@@ -29,9 +29,9 @@ type scope struct {
 // A nester turns findings into symbols in one sweep over the text. Whatever the
 // query found, the symbols nest properly and siblings do not overlap.
 type nester struct {
-	table    *grammar.Table
-	text     *lines.Text
-	prefixes map[uint32]uint32
+	table *grammar.Table
+	text  *lines.Text
+	findings
 
 	scopes  []scope // open at the sweep's position, innermost last
 	floor   uint32  // no later declaration, nor its comment, starts before this
@@ -39,9 +39,8 @@ type nester struct {
 }
 
 func nest(table *grammar.Table, text *lines.Text, found findings) []outline.Symbol {
-	n := nester{table: table, text: text, prefixes: found.prefixes, scopes: []scope{{end: text.All().End, symbol: outline.None}}}
-	list := separateNames(text, found.list)
-	for _, f := range list {
+	n := nester{table: table, text: text, findings: found, scopes: []scope{{end: text.All().End, symbol: outline.None}}}
+	for _, f := range separateNames(text, found.list) {
 		if f.own.Len() == 0 {
 			continue
 		}
@@ -96,6 +95,9 @@ func (n *nester) declare(f placed) {
 		s.Kind = outline.Field
 	}
 	s.Name = nameAt(n.text, f.name)
+	if s.Parent != outline.None && s.Owner == n.symbols[s.Parent].Name {
+		s.Owner = ""
+	}
 
 	start := f.span.Start
 	if f.own.Start == start {

@@ -1,10 +1,12 @@
 // Package parse outlines source code with tree-sitter. A parser may crash, hang
-// or exhaust memory on hostile text, so only worker processes call this package.
+// or exhaust memory on odd text, so only worker processes call this package.
 package parse
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
@@ -37,7 +39,7 @@ func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, erro
 		}
 		a.queries[id] = q
 	}
-	tree, err := parse(q.language, source)
+	tree, err := parse(q.language, hide(source, q.table.Hide))
 	if err != nil {
 		return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
 	}
@@ -46,6 +48,22 @@ func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, erro
 	text := lines.Index(source)
 	symbols := nest(q.table, text, q.find(tree.RootNode(), text))
 	return outline.Outline{Symbols: symbols, Chunks: chunk.Code(text, symbols, statements(tree))}, nil
+}
+
+// hide returns source with spaces over the first group of every match, so that offsets still hold.
+func hide(source []byte, patterns []*regexp.Regexp) []byte {
+	if len(patterns) == 0 {
+		return source
+	}
+	hidden := bytes.Clone(source)
+	for _, pattern := range patterns {
+		for _, match := range pattern.FindAllSubmatchIndex(source, -1) {
+			for i := match[2]; i < match[3]; i++ {
+				hidden[i] = ' '
+			}
+		}
+	}
+	return hidden
 }
 
 func parse(lang *sitter.Language, source []byte) (*sitter.Tree, error) {

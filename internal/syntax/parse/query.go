@@ -22,20 +22,22 @@ const (
 	roleDoc
 	roleEnter
 	rolePrefix
+	roleExported
 
 	// Of findings with the same span, these nest in this order.
+	rolePublic
+	rolePrivate
 	roleDeclaration
 	roleIgnore
 	roleMembers
 	roleLocal
-	rolePublic
-	rolePrivate
 	roleLabel
 )
 
 var roles = map[string]role{
 	"name": roleName, "owner": roleOwner, "body": roleBody, "doc": roleDoc, "enter": roleEnter, "prefix": rolePrefix,
 	"ignore": roleIgnore, "members": roleMembers, "local": roleLocal, "public": rolePublic, "private": rolePrivate, "label": roleLabel,
+	"exported": roleExported,
 }
 
 type capture struct {

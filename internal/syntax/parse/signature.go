@@ -15,9 +15,7 @@ const longestSignature = 1000
 // annotations up to its body. A value or type with no @body ends with its name's line.
 func (n *nester) signature(start uint32, f *finding) outline.Span {
 	nameLine := n.text.At(f.name.Start)
-	if n.isAnnotation(n.text.Bytes[start:f.name.Start]) {
-		start = max(start, n.text.Start(nameLine))
-	}
+	start = n.belowAnnotations(start, nameLine)
 	end := f.span.End
 	switch {
 	case f.body > 0:
@@ -36,8 +34,26 @@ func (n *nester) signature(start uint32, f *finding) outline.Span {
 	for _, comment := range n.table.LineComments { // some grammars start a body after the comments that open it
 		end = n.beforeTrailingComments(start, end, comment)
 	}
-	end = start + uint32(len(bytes.TrimRight(n.text.Bytes[start:end], " \t\n{([:=;")))
+	end = start + uint32(len(bytes.TrimRight(n.text.Bytes[start:end], " \t\n{([:=;\\")))
 	return n.text.Trim(outline.Span{Start: start, End: end})
+}
+
+// belowAnnotations returns start, moved down over the lines before nameLine
+// that hold annotations, or the comments among them.
+func (n *nester) belowAnnotations(start uint32, nameLine int) uint32 {
+	open := 0 // brackets
+	for line := n.text.At(start); line < nameLine; line++ {
+		text := bytes.TrimSpace(n.text.Bytes[start:n.text.Start(line+1)])
+		switch {
+		case open > 0 || n.isAnnotation(text):
+			open += bytes.Count(text, []byte("(")) - bytes.Count(text, []byte(")")) +
+				bytes.Count(text, []byte("[")) - bytes.Count(text, []byte("]"))
+		case len(text) > 0 && text[0] != '/' && text[0] != '*' && !hasAnyPrefix(text, n.table.LineComments):
+			return start
+		}
+		start = n.text.Start(line + 1)
+	}
+	return start
 }
 
 // beforeTrailingComments returns end, moved back over whole lines that are comments.
@@ -52,7 +68,7 @@ func (n *nester) beforeTrailingComments(start, end uint32, mark string) uint32 {
 	}
 }
 
-// visibility goes by a symbol's modifiers, then its name, then its scope.
+// visibility goes by a symbol's modifiers, then the lists of exports, then its name, then its scope.
 func (n *nester) visibility(s *outline.Symbol, outer scope) outline.Visibility {
 	access := &n.table.TopLevel
 	if outer.member || s.Kind == outline.Method {
@@ -64,6 +80,9 @@ func (n *nester) visibility(s *outline.Symbol, outer scope) outline.Visibility {
 	}
 	if outer.local {
 		return outline.Private
+	}
+	if s.Parent == outline.None && n.exported[s.Name] {
+		return outline.Public
 	}
 	for _, rule := range n.table.Names {
 		if rule.Pattern.MatchString(s.Name) {

@@ -14,6 +14,8 @@
 (function_definition declarator: (_) @name (field_initializer_list) @body) @function
 (function_definition declarator: (_) @name !body) @function
 (declaration declarator: [(reference_declarator (function_declarator) @name) (operator_cast) @name]) @function
+(declaration (type_qualifier "constexpr") declarator: (init_declarator) @name) @constant
+(field_declaration (type_qualifier "constexpr") declarator: (field_identifier) @name) @constant
 (field_declaration declarator: (function_declarator declarator: (parenthesized_declarator (pointer_declarator) @name))) @field
 (field_declaration declarator: [
   (function_declarator) @name

@@ -17,6 +17,12 @@
   name: (identifier) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+((variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @_wrapper (member_expression property: (_) @_wrapper)]
+    arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @function
+ (#any-of? @_wrapper "memo" "forwardRef" "useCallback" "debounce" "throttle"))
 (pair
   key: [(property_identifier) (string)] @name
   value: [(arrow_function body: (statement_block) @body) (function_expression body: (_) @body)]) @method
@@ -40,6 +46,14 @@
 (assignment_expression
   left: (member_expression object: [(identifier) @owner (this)] property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+
+; Names exported apart from their declarations.
+(export_statement (export_clause (export_specifier name: (_) @exported)) !source)
+(export_statement value: (identifier) @exported)
+((assignment_expression
+  left: (member_expression) @_exports
+  right: [(identifier) @exported (object (shorthand_property_identifier) @exported)])
+ (#eq? @_exports "module.exports"))
 
 ; An import by another name.
 ((variable_declarator

@@ -8,6 +8,7 @@
 (type_alias type: (_) @name) @type_alias
 
 ; An extension's receiver is its owner.
+(function_declaration (user_type (identifier) (identifier) @owner) name: (_) @name (function_body)? @body) @function
 (function_declaration
   [(user_type (identifier) @owner) (nullable_type (user_type (identifier) @owner))]
   name: (_) @name

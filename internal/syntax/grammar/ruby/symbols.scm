@@ -5,6 +5,8 @@
 (program (method name: (_) @name [body: (_) "end"] @body) @function)
 (method name: (_) @name [body: (_) "end"] @body) @method
 (singleton_method object: [(constant) @owner (self) (identifier)] name: (_) @name [body: (_) "end"] @body) @method
+; `private` alone leaves `def self.name` as it is.
+(singleton_method) @public
 (alias name: (_) @name) @method
 
 (assignment left: [(constant) (scope_resolution)] @name) @constant

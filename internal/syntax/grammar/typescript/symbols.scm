@@ -1,4 +1,4 @@
-"declare" @prefix
+(ambient_declaration "declare" @prefix (_) @public)
 
 (abstract_class_declaration name: (_) @name body: (_) @body) @class
 (interface_declaration name: (_) @name body: (_) @body) @interface
