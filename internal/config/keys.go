@@ -1,0 +1,62 @@
+package config
+
+// A Key describes one setting.
+type Key struct {
+	Name  string // in settings.json
+	Flag  string // without its dashes; "" for a secret, which other users could read in the process list
+	Env   string
+	Usage string
+	Bool  bool // the flag takes no value
+}
+
+// Keys returns every setting but the list of codebases.
+func Keys() []Key {
+	var keys []Key
+	for _, b := range new(Settings).bindings("") {
+		keys = append(keys, b.Key)
+	}
+	return keys
+}
+
+// A binding ties a Key to its field of one Settings.
+type binding struct {
+	Key
+	set setter
+}
+
+func (s *Settings) bindings(home string) []binding {
+	return []binding{
+		{Key{Name: "host", Flag: "host", Env: "CODENAVI_HOST",
+			Usage: "loopback address to serve MCP on"}, loopback(&s.Host)},
+		{Key{Name: "port", Flag: "port", Env: "CODENAVI_PORT",
+			Usage: "port to serve MCP on; 0 picks a free one"}, count(&s.Port, 65535)},
+		{Key{Name: "tool_profile", Flag: "tool-profile", Env: "CODENAVI_TOOL_PROFILE",
+			Usage: "tools to advertise over MCP: lean or full"}, choice(&s.ToolProfile, "lean", "full")},
+		{Key{Name: "default_codebase", Flag: "default-codebase", Env: "CODENAVI_DEFAULT_CODEBASE",
+			Usage: "codebase to use when a call names none"}, text(&s.DefaultCodebase)},
+		{Key{Name: "embedding_model", Flag: "embedding-model", Env: "CODENAVI_EMBEDDING_MODEL",
+			Usage: "a Hugging Face name, a folder, or none to search by keywords alone"}, model(&s.EmbeddingModel, home)},
+		{Key{Name: "device", Flag: "device", Env: "CODENAVI_DEVICE",
+			Usage: "where the model runs: auto, cpu, cuda or webgpu"}, choice(&s.Device, "auto", "cpu", "cuda", "webgpu")},
+		{Key{Name: "hub_endpoint", Flag: "hub-endpoint", Env: "HF_ENDPOINT",
+			Usage: "URL of a mirror of the Hugging Face hub"}, webAddress(&s.HubEndpoint)},
+		{Key{Name: "hub_token", Env: "HF_TOKEN",
+			Usage: "access token for private and gated models"}, text(&s.HubToken)},
+		{Key{Name: "runtime_library", Flag: "runtime-library", Env: "CODENAVI_RUNTIME_LIBRARY",
+			Usage: "ONNX Runtime library to load instead of downloading one"}, filePath(&s.RuntimeLibrary, home)},
+		{Key{Name: "package_index", Flag: "package-index", Env: "CODENAVI_PACKAGE_INDEX",
+			Usage: "URL of a mirror of the Python package index, to download ONNX Runtime from"}, webAddress(&s.PackageIndex)},
+		{Key{Name: "vector_index", Flag: "vector-index", Env: "CODENAVI_VECTOR_INDEX",
+			Usage: "how vectors are searched: auto, scan or graph"}, choice(&s.VectorIndex, "auto", "scan", "graph")},
+		{Key{Name: "sync_timeout", Flag: "sync-timeout", Env: "CODENAVI_SYNC_TIMEOUT",
+			Usage: "longest that a query waits for saved files to be indexed"}, duration(&s.SyncTimeout)},
+		{Key{Name: "parse_timeout", Flag: "parse-timeout", Env: "CODENAVI_PARSE_TIMEOUT",
+			Usage: "longest that parsing one file may take"}, duration(&s.ParseTimeout)},
+		{Key{Name: "threads", Flag: "threads", Env: "CODENAVI_THREADS",
+			Usage: "cores to index with; 0 uses them all"}, count(&s.Threads, 1024)},
+		{Key{Name: "log_level", Flag: "log-level", Env: "CODENAVI_LOG_LEVEL",
+			Usage: "least severe messages to log: debug, info, warn or error"}, level(&s.LogLevel)},
+		{Key{Name: "poll", Flag: "poll", Env: "CODENAVI_POLL", Bool: true,
+			Usage: "find changes by polling, for mounts that raise no file events"}, truth(&s.Poll)},
+	}
+}

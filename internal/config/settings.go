@@ -1,0 +1,91 @@
+// Package config reads CodeNavi's settings from flags, the environment and
+// settings.json, in that order of precedence, and edits the file's list of codebases.
+//
+// The package is pure Go, so that codenavictl can link it.
+package config
+
+import (
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+)
+
+// NoModel is the EmbeddingModel that turns vectors off.
+const NoModel = "none"
+
+// Settings are everything that a user can configure. [Keys] describes each.
+type Settings struct {
+	Host            string
+	Port            int // 0 picks a free one
+	ToolProfile     string
+	DefaultCodebase string
+	EmbeddingModel  string // "" is the default model
+	Device          string
+	HubEndpoint     string
+	HubToken        string
+	RuntimeLibrary  string
+	PackageIndex    string
+	VectorIndex     string
+	SyncTimeout     time.Duration
+	ParseTimeout    time.Duration
+	Threads         int // 0 is one for each core
+	LogLevel        slog.Level
+	Poll            bool
+	Codebases       []Codebase
+}
+
+// Defaults returns the settings of a user who has configured nothing.
+func Defaults() Settings {
+	return Settings{
+		Host:         "127.0.0.1",
+		Port:         8765,
+		ToolProfile:  "lean",
+		Device:       "auto",
+		VectorIndex:  "auto",
+		SyncTimeout:  2 * time.Second,
+		ParseTimeout: 30 * time.Second,
+		LogLevel:     slog.LevelInfo,
+	}
+}
+
+// Load takes each setting from the first place that gives it: flags, which are
+// keyed by [Key.Name], then the environment, then the file at path, which need
+// not exist. A blank value gives nothing. An error names the place at fault.
+func Load(path string, flags map[string]string, getenv func(string) string) (Settings, error) {
+	file, err := readFile(path)
+	if err != nil {
+		return Settings{}, err
+	}
+	home := getenv("HOME")
+	saved, err := file.values()
+	if err != nil {
+		return Settings{}, err
+	}
+	s := Defaults()
+	if s.Codebases, err = file.codebases(home); err != nil {
+		return Settings{}, err
+	}
+	for _, b := range s.bindings(home) {
+		v := firstGiven(value{flags[b.Name], "--" + b.Flag}, value{getenv(b.Env), b.Env}, saved[b.Name])
+		if v.text == "" {
+			continue
+		}
+		if err := b.set(v.text); err != nil {
+			return Settings{}, fmt.Errorf("%s: %w", v.source, err)
+		}
+	}
+	return s, nil
+}
+
+// A value is a setting's text, and where the user wrote it.
+type value struct{ text, source string }
+
+func firstGiven(values ...value) value {
+	for _, v := range values {
+		if v.text = strings.TrimSpace(v.text); v.text != "" {
+			return v
+		}
+	}
+	return value{}
+}
