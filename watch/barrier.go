@@ -59,7 +59,7 @@ func (b *barrier) advance() {
 		return
 	}
 	if !b.lifted {
-		_, err := b.cookie.WriteAt([]byte{0}, 0)
+		err := b.cookie.Truncate(0) // a write that works on a full disk too
 		if err == nil {
 			return
 		}

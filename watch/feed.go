@@ -25,14 +25,14 @@ type feed struct {
 	local   map[uint64]bool // the devices known to report their changes
 }
 
-func openFeed(cookieDir string, p *pending, log *slog.Logger) (*feed, error) {
+func openFeed(cookieDir string, add addFunc, p *pending, log *slog.Logger) (*feed, error) {
 	notify, err := fsnotify.NewWatcher()
 	if errors.Is(err, syscall.EMFILE) {
 		return nil, errNoInstances
 	} else if err != nil {
 		return nil, err
 	}
-	cookie, err := openCookie(cookieDir, notify)
+	cookie, err := openCookie(cookieDir, add, notify)
 	if err != nil {
 		return nil, errors.Join(err, notify.Close())
 	}
@@ -43,23 +43,33 @@ func openFeed(cookieDir string, p *pending, log *slog.Logger) (*feed, error) {
 }
 
 // openCookie returns a file that notify watches and that has no name. The watch lasts while the file is open,
-// so a cleaner cannot take the cookie away, a crash leaves nothing behind, and no other Watcher hears it.
-func openCookie(dir string, notify *fsnotify.Watcher) (*os.File, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+// so a cleaner cannot take the cookie away and a crash leaves nothing behind.
+//
+// The cookie is made in a folder of its own, which is removed too. A watch on the folder that held it
+// would still hear each write, and an event that came twice would let the barrier's next callers through early.
+func openCookie(parent string, add addFunc, notify *fsnotify.Watcher) (*os.File, error) {
+	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return nil, fmt.Errorf("make the folder for the sync barrier: %w", err)
 	}
-	cookie, err := os.CreateTemp(dir, "cookie-")
+	dir, err := os.MkdirTemp(parent, "sync-")
 	if err != nil {
-		return nil, fmt.Errorf("make the file for the sync barrier: %w", err)
+		return nil, fmt.Errorf("make the folder for the sync barrier: %w", err)
 	}
-	if err := errors.Join(addWatch(notify, cookie.Name()), os.Remove(cookie.Name())); err != nil {
+	cookie, err := os.Create(filepath.Join(dir, "cookie"))
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("make the file for the sync barrier: %w", err), os.Remove(dir))
+	}
+	if err := errors.Join(add.watch(notify, cookie.Name()), os.RemoveAll(dir)); err != nil {
 		return nil, errors.Join(err, cookie.Close())
 	}
 	return cookie, nil
 }
 
-func addWatch(notify *fsnotify.Watcher, path string) error {
-	err := notify.Add(path)
+// An addFunc is [fsnotify.Watcher.Add], or a stand-in that fails.
+type addFunc func(notify *fsnotify.Watcher, path string) error
+
+func (add addFunc) watch(notify *fsnotify.Watcher, path string) error {
+	err := add(notify, path)
 	if errors.Is(err, syscall.ENOSPC) {
 		return errNoWatches
 	} else if err != nil {

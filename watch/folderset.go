@@ -4,19 +4,19 @@ import "path/filepath"
 
 // A folderSet holds the watched folders, found by path, by identity or by an ancestor.
 type folderSet struct {
-	ids   map[string]fileID
+	ids   map[string]folderID
 	paths map[fileID]string
 	// children links every ancestor of a watched folder, watched or not, to the next folders down.
 	children map[string]map[string]struct{}
 }
 
 func newFolderSet() folderSet {
-	return folderSet{ids: map[string]fileID{}, paths: map[fileID]string{}, children: map[string]map[string]struct{}{}}
+	return folderSet{ids: map[string]folderID{}, paths: map[fileID]string{}, children: map[string]map[string]struct{}{}}
 }
 
 // add records a folder whose path and identity are both new to the set.
-func (s folderSet) add(dir string, id fileID) {
-	s.ids[dir], s.paths[id] = id, dir
+func (s folderSet) add(dir string, id folderID) {
+	s.ids[dir], s.paths[id.fileID] = id, dir
 	for ; dir != "/"; dir = filepath.Dir(dir) {
 		parent := filepath.Dir(dir)
 		if siblings := s.children[parent]; siblings != nil {
@@ -29,7 +29,7 @@ func (s folderSet) add(dir string, id fileID) {
 
 // remove forgets one folder, and keeps those below it.
 func (s folderSet) remove(dir string) {
-	delete(s.paths, s.ids[dir])
+	delete(s.paths, s.ids[dir].fileID)
 	delete(s.ids, dir)
 	for len(s.children[dir]) == 0 {
 		delete(s.children, dir)

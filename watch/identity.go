@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 	"syscall"
 
@@ -13,6 +12,13 @@ import (
 
 // A fileID tells folders apart as inotify does.
 type fileID struct{ device, inode uint64 }
+
+// A folderID adds the mount through which a folder is reached. An unmount ends the watches without a word,
+// and mounting the disk again brings the same fileIDs back. Linux reuses the numbers of mounts before version 6.8.
+type folderID struct {
+	fileID
+	mount uint64
+}
 
 // watch makes f report the folder now at dir under that name.
 //
@@ -29,21 +35,21 @@ func (w *Watcher) watch(f *feed, dir string) error {
 		}
 		f.unwatch(dir)
 	}
-	if !f.local[id.device] && (dir == w.root || w.isBelowRoot(dir)) {
+	if !f.local[id.device] && (dir == w.root || isBelow(w.root, dir)) {
 		if err := checkLocal(dir); err != nil {
 			return err
 		}
 		f.local[id.device] = true
 	}
-	if old, ok := f.folders.paths[id]; ok {
-		if !w.leadsTo(old, id) {
+	if old, ok := f.folders.paths[id.fileID]; ok {
+		if oldID := f.folders.ids[old]; !w.leadsTo(old, oldID) {
 			w.pending.mark(old, true) // stands in for the queued events that unwatching discards
-		} else if onDifferentMounts(old, dir) {
+		} else if oldID.mount != id.mount { // and not one that moves to and fro, or is reached through a link
 			return fmt.Errorf("%s and %s are one folder, mounted twice, and events name only one; exclude the other", old, dir)
 		}
 		f.unwatch(old)
 	}
-	if err := addWatch(f.notify, dir); err != nil {
+	if err := w.addWatch.watch(f.notify, dir); err != nil {
 		return err
 	}
 	f.folders.add(dir, id)
@@ -55,38 +61,34 @@ func (w *Watcher) watch(f *feed, dir string) error {
 }
 
 // identify fails unless dir is a folder. Below the root, a link to a folder is not one.
-func (w *Watcher) identify(dir string) (fileID, error) {
-	stat := os.Stat
-	if w.isBelowRoot(dir) {
-		stat = os.Lstat
+func (w *Watcher) identify(dir string) (folderID, error) {
+	flags := 0
+	if isBelow(w.root, dir) {
+		flags = unix.AT_SYMLINK_NOFOLLOW
 	}
-	info, err := stat(dir)
+	var stat unix.Statx_t
+	var err error = unix.EINTR
+	for errors.Is(err, unix.EINTR) {
+		err = unix.Statx(unix.AT_FDCWD, dir, flags, unix.STATX_TYPE|unix.STATX_INO|unix.STATX_MNT_ID|unix.STATX_MNT_ID_UNIQUE, &stat)
+	}
 	if err != nil {
-		return fileID{}, err
+		return folderID{}, &fs.PathError{Op: "stat", Path: dir, Err: err}
 	}
-	sys, ok := info.Sys().(*syscall.Stat_t)
-	if !ok || !info.IsDir() {
-		return fileID{}, syscall.ENOTDIR
+	if stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+		return folderID{}, syscall.ENOTDIR
 	}
-	return fileID{device: sys.Dev, inode: sys.Ino}, nil
+	return folderID{fileID{device: unix.Mkdev(stat.Dev_major, stat.Dev_minor), inode: stat.Ino}, stat.Mnt_id}, nil
 }
 
-func (w *Watcher) leadsTo(dir string, id fileID) bool {
+func (w *Watcher) leadsTo(dir string, id folderID) bool {
 	now, err := w.identify(dir)
 	return err == nil && now == id
 }
 
-// onDifferentMounts tells a folder that is mounted twice from one that moves to and fro or is reached through a link.
-func onDifferentMounts(a, b string) bool {
-	var statA, statB unix.Statx_t
-	return unix.Statx(unix.AT_FDCWD, a, 0, unix.STATX_MNT_ID, &statA) == nil &&
-		unix.Statx(unix.AT_FDCWD, b, 0, unix.STATX_MNT_ID, &statB) == nil &&
-		statA.Mnt_id != statB.Mnt_id
-}
-
-func (w *Watcher) isBelowRoot(path string) bool {
-	rest, ok := strings.CutPrefix(path, w.root)
-	return ok && rest != "" && (rest[0] == '/' || w.root == "/")
+// isBelow reports whether path lies in the folder dir, at any depth. Both are clean.
+func isBelow(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && rest != "" && (rest[0] == '/' || dir == "/")
 }
 
 func isGone(err error) bool {

@@ -35,6 +35,9 @@ func newPending(quiet, ceiling time.Duration) *pending {
 func (p *pending) mark(path string, replaced bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.closed {
+		return
+	}
 	p.postpone()
 	if p.rescan {
 		return
@@ -51,15 +54,15 @@ func (p *pending) mark(path string, replaced bool) {
 func (p *pending) markRescan() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.closed {
+		return
+	}
 	p.postpone()
 	p.paths, p.rescan = nil, true
 }
 
 // postpone restarts the quiet period for a change that is about to be recorded.
 func (p *pending) postpone() {
-	if p.closed {
-		return
-	}
 	now := time.Now()
 	if p.emptyLocked() {
 		p.deadline = now.Add(p.ceiling)

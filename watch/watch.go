@@ -19,6 +19,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 )
 
 // Options configures a Watcher. The zero value of each field selects its default.
@@ -50,10 +52,11 @@ type Batch struct {
 
 // A Watcher collects the changes in the folders added to it. Its methods are safe for concurrent use.
 type Watcher struct {
-	root    string
-	opts    Options
-	pending *pending
-	rootID  atomic.Pointer[fileID] // what the root's path led to when last looked at
+	root     string
+	opts     Options
+	addWatch addFunc
+	pending  *pending
+	rootID   atomic.Pointer[folderID] // of the folder watched as the root; zero if there is none
 
 	// mu guards the feed's watches and all writes to the fields below. It is held across calls into fsnotify,
 	// which can wait for the feed's goroutine, so that goroutine must never take it.
@@ -66,6 +69,10 @@ type Watcher struct {
 // New watches the folder root itself; the folders below it are watched once they are added.
 // It polls on a network filesystem, and when inotify instances or watches run out.
 func New(root string, opts Options) (*Watcher, error) {
+	return newWatcher(root, opts, (*fsnotify.Watcher).Add)
+}
+
+func newWatcher(root string, opts Options, addWatch addFunc) (*Watcher, error) {
 	if !filepath.IsAbs(root) {
 		return nil, fmt.Errorf("watch %s: the path must be absolute", root)
 	}
@@ -75,12 +82,11 @@ func New(root string, opts Options) (*Watcher, error) {
 	opts.PollInterval = cmp.Or(opts.PollInterval, 5*time.Second)
 	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
 
-	w := &Watcher{root: filepath.Clean(root), opts: opts, pending: newPending(opts.Quiet, opts.Ceiling)}
-	id, err := w.identify(w.root)
-	if err != nil {
+	w := &Watcher{root: filepath.Clean(root), opts: opts, addWatch: addWatch, pending: newPending(opts.Quiet, opts.Ceiling)}
+	if _, err := w.identify(w.root); err != nil {
 		return nil, fmt.Errorf("watch %s: %w", root, err)
 	}
-	w.rootID.Store(&id)
+	w.rootID.Store(&folderID{})
 	if opts.Poll {
 		w.poll("polling was asked for; turn that setting off to use file events")
 	} else {
@@ -129,10 +135,15 @@ func (w *Watcher) Take() Batch {
 		w.retire(f)
 		w.start()
 	default:
+		rootReplaced := false
 		for path, replaced := range paths {
 			if replaced {
 				f.unwatchTree(path)
+				rootReplaced = rootReplaced || path == w.root || isBelow(path, w.root)
 			}
+		}
+		if rootReplaced {
+			w.watchRoot(f)
 		}
 	}
 	return Batch{Paths: outermost(paths), Rescan: rescan}
@@ -182,13 +193,13 @@ func (w *Watcher) Close() error {
 
 // start opens a feed that watches the root, or falls back to polling. Its callers are about to look at everything.
 func (w *Watcher) start() {
-	f, err := openFeed(w.opts.CookieDir, w.pending, w.opts.Logger.With("root", w.root))
+	f, err := openFeed(w.opts.CookieDir, w.addWatch, w.pending, w.opts.Logger.With("root", w.root))
 	if err != nil {
 		w.poll(pollingReason(err))
 		return
 	}
 	w.feed.Store(f)
-	w.add(w.root)
+	w.watchRoot(f)
 }
 
 // add watches dir, or falls back to polling.
@@ -216,19 +227,5 @@ func (w *Watcher) poll(reason string) {
 func (w *Watcher) retire(f *feed) {
 	if err := f.close(); err != nil {
 		w.opts.Logger.Warn("cannot release the watches", "root", w.root, "error", err)
-	}
-}
-
-// checkRoot marks the root when its path leads elsewhere than before. inotify is silent about an unmount,
-// the move of an ancestor, and the deletion of a folder that some process still holds open.
-func (w *Watcher) checkRoot() {
-	last := w.rootID.Load()
-	id, err := w.identify(w.root)
-	if err != nil {
-		id = fileID{}
-	}
-	if id != *last {
-		w.pending.mark(w.root, true) // first, so that a concurrent Sync that sees the new identity also sees the mark
-		w.rootID.CompareAndSwap(last, &id)
 	}
 }
