@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"container/heap"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 )
@@ -22,10 +21,11 @@ func (m *merge) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// bpe is byte-level byte-pair encoding: a word starts as its bytes, and neighbours join in the order of a list of merges.
+// bpe is byte-pair encoding: a word starts as its characters, and neighbours join in the order of a list of merges.
 type bpe struct {
-	bytes  [256]int32 // each byte's token, or noToken
-	merges map[[2]int32]mergeResult
+	alphabet alphabet
+	merges   map[[2]int32]mergeResult
+	whole    map[string]int32 // words that are one token whatever the merges say; often nil
 }
 
 type mergeResult struct{ rank, id int32 }
@@ -33,24 +33,19 @@ type mergeResult struct{ rank, id int32 }
 const noToken = -1
 
 func newBPE(s *modelSpec) (model, error) {
-	if s.Dropout != 0 || s.Continuation != "" || s.WordSuffix != "" || s.IgnoreMerges {
-		return nil, errors.New("the tokenizer's BPE options dropout, continuing_subword_prefix, end_of_word_suffix and " +
-			"ignore_merges are not supported")
+	if s.Dropout != 0 || s.Continuation != "" || s.WordSuffix != "" {
+		return nil, unsupported("model", "BPE with dropout, continuing_subword_prefix or end_of_word_suffix")
 	}
 	vocabulary, err := parseVocabulary[map[string]int32](s)
 	if err != nil {
 		return nil, err
 	}
 	b := &bpe{merges: make(map[[2]int32]mergeResult, len(s.Merges))}
-	for c, spelling := range byteSpellings() {
-		id, ok := vocabulary[string(spelling)]
-		if !ok {
-			if s.Unknown != "" {
-				return nil, unsupported("model", "BPE with unknown bytes")
-			}
-			id = noToken
-		}
-		b.bytes[c] = id
+	if b.alphabet, err = newAlphabet(s, vocabulary); err != nil {
+		return nil, err
+	}
+	if s.IgnoreMerges {
+		b.whole = vocabulary
 	}
 	for rank, m := range s.Merges {
 		left, hasLeft := vocabulary[m[0]]
@@ -64,31 +59,18 @@ func newBPE(s *modelSpec) (model, error) {
 	return b, nil
 }
 
-// byteSpellings returns the character that stands for each byte in a vocabulary. Visible Latin-1 characters stand for
-// themselves, and the other bytes take the characters from U+0100 on.
-func byteSpellings() (spellings [256]rune) {
-	next := rune(0x100)
-	for c := range rune(256) {
-		if '!' <= c && c <= '~' || c >= 0xA1 && c != 0xAD {
-			spellings[c] = c
-		} else {
-			spellings[c] = next
-			next++
-		}
-	}
-	return spellings
-}
-
 // A symbol is a token in a doubly linked list. One that has joined its left neighbour has noToken.
 type symbol struct{ id, prev, next int32 }
 
 // appendWord keeps the possible merges in a heap, so that a word of n bytes costs n log n however long it is.
 func (b *bpe) appendWord(ids []int32, word string) []int32 {
-	symbols := make([]symbol, 0, len(word))
-	for i := range len(word) {
-		if id, at := b.bytes[word[i]], int32(len(symbols)); id != noToken {
-			symbols = append(symbols, symbol{id, at - 1, at + 1})
-		}
+	if id, ok := b.whole[word]; ok {
+		return append(ids, id)
+	}
+	letters := b.alphabet.appendWord(ids, word)[len(ids):]
+	symbols := make([]symbol, len(letters))
+	for at, id := range letters {
+		symbols[at] = symbol{id, int32(at - 1), int32(at + 1)}
 	}
 	end := int32(len(symbols))
 	mergeAt := func(at int32) (mergeResult, bool) {

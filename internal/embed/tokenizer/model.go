@@ -18,6 +18,10 @@ type modelSpec struct {
 	Dropout      float64 `json:"dropout"`
 	WordSuffix   string  `json:"end_of_word_suffix"`
 	IgnoreMerges bool    `json:"ignore_merges"`
+	FuseUnknown  bool    `json:"fuse_unk"`
+	ByteFallback bool    `json:"byte_fallback"`
+
+	UnknownID *int32 `json:"unk_id"`
 }
 
 // kind returns the model's type, which older files leave to be told from its fields.
@@ -34,14 +38,16 @@ func (s *modelSpec) kind() string {
 	}
 }
 
-func (s *modelSpec) build(byteLevel bool) (model, error) {
-	switch kind := s.kind(); {
-	case kind == "WordPiece" && !byteLevel:
+func (s *modelSpec) build() (model, error) {
+	switch kind := s.kind(); kind {
+	case "WordPiece":
 		return newWordPiece(s)
-	case kind == "BPE" && byteLevel:
+	case "BPE":
 		return newBPE(s)
+	case "Unigram":
+		return newUnigram(s)
 	default:
-		return nil, fmt.Errorf("%w with this pre-tokenizer", unsupported("model", kind))
+		return nil, unsupported("model", kind)
 	}
 }
 

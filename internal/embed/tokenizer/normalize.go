@@ -19,6 +19,13 @@ type normalizerSpec struct {
 	Chinese      bool  `json:"handle_chinese_chars"`
 	StripAccents *bool `json:"strip_accents"` // if absent, as Lowercase
 	Lowercase    bool  `json:"lowercase"`
+
+	Charmap    []byte      `json:"precompiled_charsmap"`
+	Pattern    patternSpec `json:"pattern"`
+	Content    string      `json:"content"`
+	Prepend    string      `json:"prepend"`
+	StripLeft  bool        `json:"strip_left"`
+	StripRight bool        `json:"strip_right"`
 }
 
 func (s *normalizerSpec) build() (normalizer, error) {
@@ -38,6 +45,18 @@ func (s *normalizerSpec) build() (normalizer, error) {
 		return norm.NFKC.String, nil
 	case "NFKD":
 		return norm.NFKD.String, nil
+	case "StripAccents":
+		return func(text string) string { return strings.Map(dropMark, text) }, nil
+	case "Strip":
+		return s.strip, nil
+	case "Prepend":
+		return s.prepend, nil
+	case "Replace":
+		p, err := s.Pattern.compile()
+		return func(text string) string { return p.replace(text, s.Content) }, err
+	case "Precompiled":
+		c, err := newCharmap(s.Charmap)
+		return c.normalize, err
 	case "Sequence":
 		return s.sequence()
 	default:
@@ -59,6 +78,23 @@ func (s *normalizerSpec) sequence() (normalizer, error) {
 		}
 		return text
 	}, nil
+}
+
+func (s *normalizerSpec) strip(text string) string {
+	if s.StripLeft {
+		text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	}
+	if s.StripRight {
+		text = strings.TrimRightFunc(text, unicode.IsSpace)
+	}
+	return text
+}
+
+func (s *normalizerSpec) prepend(text string) string {
+	if text == "" {
+		return ""
+	}
+	return s.Prepend + text
 }
 
 func (s *normalizerSpec) bert(text string) string {
@@ -96,6 +132,13 @@ func lower(text string) string { return strings.ToLower(strings.ReplaceAll(text,
 
 func dropAccent(r rune) rune {
 	if r >= utf8.RuneSelf && unicode.Is(unicode.Mn, r) {
+		return -1
+	}
+	return r
+}
+
+func dropMark(r rune) rune {
+	if unicode.IsMark(r) {
 		return -1
 	}
 	return r

@@ -19,6 +19,7 @@ type Tokenizer struct {
 	split            splitter
 	model            model
 	template         template
+	endsAtSpaces     bool // no token reaches across a space between two letters
 }
 
 // A model appends the tokens of one word to ids.
@@ -46,7 +47,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 	if t.split, err = file.PreTokenizer.build(); err != nil {
 		return nil, err
 	}
-	if t.model, err = file.Model.build(file.PreTokenizer.byteLevel()); err != nil {
+	if t.model, err = file.Model.build(); err != nil {
 		return nil, err
 	}
 	if t.template, err = file.PostProcessor.build(); err != nil {
@@ -60,11 +61,16 @@ func Parse(data []byte) (*Tokenizer, error) {
 			t.rawTokens.add(token)
 		}
 	}
+	words := 0
+	if sample := t.normalize("a b"); sample != "" {
+		t.split(sample, func(string) bool { words++; return true })
+	}
+	t.endsAtSpaces = words > 1 && !t.rawTokens.spanWords && !t.normalizedTokens.spanWords
 	return t, nil
 }
 
-func unsupported(what string, value any) error {
-	return fmt.Errorf("the tokenizer's %s %q is not supported", what, fmt.Sprint(value))
+func unsupported(what, value string) error {
+	return fmt.Errorf("the tokenizer's %s %q is not supported\nChoose another model", what, value)
 }
 
 // Overhead returns how many special tokens surround every text.
@@ -87,9 +93,9 @@ func (t *Tokenizer) Encode(text string, limit int) []int32 {
 }
 
 // head returns at least n bytes of text, ending where what follows cannot change their tokens: at a space between two
-// ASCII letters, which every stage takes as the end of a word.
+// ASCII letters.
 func (t *Tokenizer) head(text string, n int) string {
-	if t.rawTokens.spanWords || t.normalizedTokens.spanWords {
+	if !t.endsAtSpaces {
 		return text
 	}
 	for i := max(n, 1); i < len(text)-1; i++ {

@@ -1,0 +1,37 @@
+package embedtest
+
+import (
+	"cmp"
+	"net/http"
+	"path/filepath"
+	"testing"
+
+	"github.com/codenavi/codenavi/internal/download"
+)
+
+// A HubFile is one file of a model on the Hugging Face hub.
+type HubFile struct{ Model, Revision, Name, SHA256 string }
+
+// Path returns where the file lies in [CacheDir], and downloads it if need be.
+func (f HubFile) Path(t testing.TB) string {
+	t.Helper()
+	opts := Options(t)
+	hub, err := download.ParseURL(cmp.Or(opts.Endpoint, "https://huggingface.co"))
+	if err != nil {
+		t.Fatalf("HF_ENDPOINT: %v", err)
+	}
+	dir := filepath.Join(opts.CacheDir, "test", "models", f.Model)
+	file := download.File{Path: filepath.Join(dir, f.Name), Limit: 1 << 30, Check: download.SHA256(f.SHA256)}
+	err = download.Lock(t.Context(), dir, func() error {
+		if file.Check(file.Path) == nil {
+			return nil
+		}
+		var client download.Client
+		return client.Get(t.Context(), hub.JoinPath(f.Model, "resolve", f.Revision, f.Name), opts.Token,
+			func(resp *http.Response) error { return client.Save(resp, file) })
+	})
+	if err != nil {
+		t.Fatalf("download %s of %s: %v", f.Name, f.Model, err)
+	}
+	return file.Path
+}
