@@ -1,0 +1,38 @@
+# make build                     bin/codenavid and bin/codenavictl
+# make run ROOT=DIR [ARGS=...]   serve a folder
+# make test                      every test, with the race detector
+# make lint                      go vet and golangci-lint
+# make bench [BENCH_ARGS=...]    measure the built programs
+# make clean
+
+GO            ?= go
+GOLANGCI_LINT ?= golangci-lint
+
+# A packager may set VERSION. The commit's hash is recorded by the Go toolchain.
+LDFLAGS := $(if $(VERSION),-X github.com/codenavi/codenavi/internal/version.Release=$(VERSION))
+
+.PHONY: build run test lint bench clean
+
+build:
+	CGO_ENABLED=1 $(GO) build -ldflags '$(LDFLAGS)' -o bin/codenavid ./cmd/codenavid
+	CGO_ENABLED=0 $(GO) build -ldflags '$(LDFLAGS)' -o bin/codenavictl ./cmd/codenavictl
+
+# The folder travels in a variable, so that no character of its name means anything to make or the shell.
+unexport ROOT
+run: export RUN_ROOT := $(value ROOT)
+run: build
+	exec bin/codenavid $(ARGS) $${RUN_ROOT:+"$$RUN_ROOT"}
+
+# The first run downloads ONNX Runtime, the default model and the Python packages that vectors are checked against.
+test:
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./...
+
+lint:
+	$(GO) vet ./...
+	$(GOLANGCI_LINT) run --allow-serial-runners ./...
+
+bench: build
+	$(GO) run ./bench $(BENCH_ARGS)
+
+clean:
+	rm -rf bin
