@@ -73,7 +73,7 @@ func (d dispatcher) answer(ctx context.Context, message []byte) *response {
 		}
 		return nil
 	}
-	result, err := d.call(d.attended, req) //nolint:contextcheck // attended derives from ctx
+	result, err := d.call(d.attended, req)
 	if err != nil {
 		return failure(req.ID, asError(err))
 	}

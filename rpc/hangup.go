@@ -31,7 +31,7 @@ func awaitHangup(ctx context.Context, conn net.Conn) error {
 }
 
 func isHungUp(fd uintptr) bool {
-	polled := []unix.PollFd{{Fd: int32(fd)}} //nolint:gosec // a descriptor is a C int
+	polled := []unix.PollFd{{Fd: int32(fd)}}
 	for {
 		if _, err := unix.Poll(polled, 0); !errors.Is(err, unix.EINTR) {
 			return polled[0].Revents&unix.POLLHUP != 0

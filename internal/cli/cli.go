@@ -1,0 +1,108 @@
+// Package cli holds the commands of codenavictl. A command returns an api.Answer
+// or an error, and prints nothing: report lays either out, for people or as the
+// JSON envelope, and picks the exit code.
+//
+// The package links no part of the daemon, and nothing that needs cgo.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/version"
+)
+
+const program = "codenavictl"
+
+// The flags that every command takes, and the two that replace a command.
+const (
+	flagJSON     = "json"
+	flagCodebase = "codebase"
+	flagSocket   = "socket"
+	flagHelp     = "help"
+	flagVersion  = "version"
+)
+
+// Main runs the process's command line, and returns its exit code.
+func Main() int {
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error from Write, not a death
+	return run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	in := &invocation{stdout: stdout, stderr: stderr}
+	app := newApp(in)
+	line, err := arrange(app, args)
+	in.json = line.json
+	if err == nil {
+		err = app.RunContext(ctx, line.words())
+	}
+	return in.report(err)
+}
+
+func commands() []command {
+	all := []command{statusCommand(), addCommand(), removeCommand(), waitCommand(), toolsCommand()}
+	for _, tool := range api.Tools() {
+		if tool.Command != "" {
+			all = append(all, twin(tool))
+		}
+	}
+	return all
+}
+
+func newApp(in *invocation) *urfave.App {
+	app := &urfave.App{
+		Name:      program,
+		HelpName:  program,
+		Usage:     "search and manage the codebases that codenavid serves",
+		UsageText: program + " COMMAND [ARGUMENTS] [FLAGS]",
+		Flags: append(commonFlags(),
+			&urfave.BoolFlag{Name: flagVersion, Usage: "Print the version", DisableDefaultText: true}),
+		Action:                    func(flags *urfave.Context) error { return withoutCommand(flags, in) },
+		Writer:                    in.stdout,
+		HideHelpCommand:           true, // arrange reads "help" as --help
+		DisableSliceFlagSeparator: true, // a path may hold a comma
+		OnUsageError:              badValue,
+		ExitErrHandler:            func(*urfave.Context, error) {}, // the default exits
+	}
+	for _, c := range commands() {
+		app.Commands = append(app.Commands, c.bind(in))
+	}
+	return app
+}
+
+func commonFlags() []urfave.Flag {
+	return []urfave.Flag{
+		&urfave.StringFlag{Name: flagCodebase, Usage: "The codebase with this `NAME`, or the one that holds this path"},
+		&urfave.BoolFlag{Name: flagJSON, Usage: "Print the answer, or the failure, as a JSON envelope", DisableDefaultText: true},
+		&urfave.StringFlag{Name: flagSocket, Usage: "The `PATH` of the daemon's socket"},
+	}
+}
+
+func badValue(_ *urfave.Context, err error, _ bool) error {
+	return api.Invalid("%v", err).WithHint("Run %s --help for the flags.", program)
+}
+
+func withoutCommand(flags *urfave.Context, in *invocation) error {
+	switch {
+	case flags.Bool(flagVersion):
+		text := program + " " + version.Release + " (" + version.Build() + ")"
+		data := struct {
+			Version string `json:"version"`
+			Build   string `json:"build"`
+		}{version.Release, version.Build()}
+		in.entity = "version"
+		in.result = &result{Answer: api.Answer{Text: text, Message: text, Data: data, Count: 1}}
+		return nil
+	case flags.NumFlags() > 0:
+		return api.Invalid("no command was given").WithHint("Run %s --help for the commands.", program)
+	default:
+		return urfave.ShowAppHelp(flags)
+	}
+}

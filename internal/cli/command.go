@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// groupDaemon heads, in the help, the commands that are not twins of tools.
+const groupDaemon = "daemon"
+
+// A command is one thing that codenavictl does.
+type command struct {
+	name        string
+	group       string
+	summary     string
+	description string
+	entity      string // names the items of its data in the envelope
+	operands    []operand
+	flags       []urfave.Flag // besides the common ones
+	run         func(ctx context.Context, in *invocation) (result, error)
+}
+
+// An operand is an argument that is not a flag.
+type operand struct {
+	placeholder string
+	optional    bool
+	joins       bool // takes all the words that remain
+}
+
+// An invocation is one run of the program: what was asked, and what came of it.
+type invocation struct {
+	stdout, stderr io.Writer
+	json           bool
+	flags          *urfave.Context
+	operands       map[string]string // those given, by placeholder
+
+	// The envelope repeats these, whether the command fails or not.
+	entity, query, language string
+
+	result *result // nil after a failure, or after help was shown
+}
+
+// A result is a command's answer.
+type result struct {
+	api.Answer
+	// show lays the answer out for people. Without it, they get Text.
+	show func(*printer) error
+}
+
+// bind returns c as a command of the app, which leaves its result in in.
+func (c command) bind(in *invocation) *urfave.Command {
+	return &urfave.Command{
+		Name:            c.name,
+		Category:        c.group,
+		Usage:           c.summary,
+		UsageText:       c.usage(),
+		Description:     c.description,
+		Flags:           append(c.flags, commonFlags()...),
+		HideHelpCommand: true, // or "help" could not be searched for
+		OnUsageError:    badValue,
+		Action: func(flags *urfave.Context) (err error) {
+			in.flags, in.entity = flags, c.entity
+			if in.operands, err = c.match(flags.Args().Slice()); err != nil {
+				return err
+			}
+			res, err := c.run(flags.Context, in)
+			if err == nil {
+				in.result = &res
+			}
+			return err
+		},
+	}
+}
+
+func (c command) usage() string {
+	words := []string{program, c.name}
+	for _, o := range c.operands {
+		word := o.placeholder
+		if o.joins {
+			word += "..."
+		}
+		if o.optional {
+			word = "[" + word + "]"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(append(words, "[FLAGS]"), " ")
+}
+
+// match gives each operand its word.
+func (c command) match(words []string) (map[string]string, error) {
+	given := map[string]string{}
+	for _, o := range c.operands {
+		if len(words) > 0 {
+			n := 1
+			if o.joins {
+				n = len(words)
+			}
+			given[o.placeholder], words = strings.Join(words[:n], " "), words[n:]
+		}
+		if given[o.placeholder] == "" && !o.optional {
+			return nil, api.Invalid("%s needs %s", c.name, o.placeholder).WithHint("Usage: %s", c.usage())
+		}
+	}
+	if len(words) > 0 {
+		return nil, api.Invalid("%s has no use for the argument %.60q", c.name, words[0]).
+			WithHint("Usage: %s\nQuote an argument that has spaces. Run %s %s --help for the flags.", c.usage(), program, c.name)
+	}
+	return given, nil
+}

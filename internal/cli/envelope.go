@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+const schemaVersion = "1.0.0"
+
+// An envelope is all that a command prints under --json.
+type envelope struct {
+	Type     string        `json:"type"`
+	Status   string        `json:"status"`
+	Code     api.Code      `json:"code"`
+	ExitCode int           `json:"exit_code"`
+	Message  string        `json:"message"`
+	Hint     string        `json:"hint,omitempty"`
+	Data     any           `json:"data"`
+	Error    *errorDetails `json:"error,omitempty"`
+	Meta     meta          `json:"meta"`
+}
+
+type errorDetails struct {
+	Suggestions []string `json:"suggestions"`
+}
+
+type meta struct {
+	SchemaVersion string   `json:"schema_version"`
+	EntityType    string   `json:"entity_type,omitempty"`
+	Count         int      `json:"count"`
+	Total         *int     `json:"total,omitempty"` // absent where it is unknown
+	Truncated     bool     `json:"truncated,omitempty"`
+	Query         string   `json:"query,omitempty"`
+	Lang          string   `json:"lang,omitempty"`
+	Notes         []string `json:"notes,omitempty"`
+}
+
+func (in *invocation) envelope(o outcome) envelope {
+	e := envelope{
+		Type: "result", Code: o.code, ExitCode: exitCode(o.code), Message: o.Message, Hint: o.Hint,
+		Meta: meta{
+			SchemaVersion: schemaVersion, EntityType: in.entity, Query: in.query, Lang: in.language,
+			Count: o.Count, Truncated: o.Truncated || o.Total > o.Count, Notes: o.Notes,
+		},
+	}
+	switch e.ExitCode {
+	case exitOK:
+		e.Status, e.Data = "success", o.Data
+	case exitNotFound:
+		e.Status = "not_found"
+	default:
+		e.Type, e.Status = "error", "error"
+	}
+	if e.ExitCode == exitError || len(o.suggestions) > 0 {
+		e.Error = &errorDetails{Suggestions: append([]string{}, o.suggestions...)}
+	}
+	if e.ExitCode != exitError && o.Total >= o.Count {
+		e.Meta.Total = &o.Total
+	}
+	return e
+}
+
+// encode also escapes the characters that JSON allows in a string but a terminal would obey.
+func (e envelope) encode(out *bytes.Buffer) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(e); err != nil {
+		return err
+	}
+	for _, r := range text.String() {
+		if r != '\n' && steers(r) {
+			fmt.Fprintf(out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return nil
+}

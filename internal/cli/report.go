@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// The exit codes.
+const (
+	exitOK       = 0
+	exitNotFound = 1
+	exitError    = 2
+)
+
+// codeOK completes api's codes, which name only failures.
+const codeOK api.Code = "OK"
+
+func exitCode(code api.Code) int {
+	switch code {
+	case codeOK:
+		return exitOK
+	case api.CodeNotFound:
+		return exitNotFound
+	default:
+		return exitError
+	}
+}
+
+// An outcome is how a command ended, whether with an answer or with an error.
+type outcome struct {
+	result
+	code        api.Code
+	suggestions []string
+}
+
+func outcomeOf(res *result, err error) outcome {
+	switch {
+	case err != nil:
+		e := api.AsError(err)
+		return outcome{result{Answer: api.Answer{Message: e.Message, Hint: e.Hint}}, e.Code, e.Suggestions}
+	case res.NotFound:
+		return outcome{result: *res, code: api.CodeNotFound}
+	default:
+		return outcome{result: *res, code: codeOK}
+	}
+}
+
+// report prints how the invocation ended, and returns the exit code.
+func (in *invocation) report(err error) int {
+	if err == nil && in.result == nil {
+		return exitOK
+	}
+	o := outcomeOf(in.result, err)
+	var answer, remarks printer
+	if in.json {
+		err = in.envelope(o).encode(&answer.text)
+	} else {
+		err = o.layOut(&answer, &remarks)
+	}
+	if err == nil {
+		_, err = answer.text.WriteTo(in.stdout)
+	}
+	switch {
+	case errors.Is(err, syscall.EPIPE): // the reader has all that it wants
+		return exitCode(o.code)
+	case err != nil:
+		remarks.linef("%s: cannot print the answer: %v", program, err)
+		o.code = api.CodeInternal
+	}
+	_, _ = remarks.text.WriteTo(in.stderr) // there is nowhere left to report a failure
+	return exitCode(o.code)
+}
+
+// layOut puts what was asked for in answer, and all else in remarks.
+func (o outcome) layOut(answer, remarks *printer) error {
+	switch {
+	case o.code == api.CodeNotFound:
+		remarks.block("", o.Message)
+	case o.code != codeOK:
+		remarks.block("", program+": "+o.Message)
+	case o.show == nil:
+		answer.block("", cutRemarks(o.Text, append(slices.Clone(o.Notes), o.Hint)))
+	default:
+		if err := o.show(answer); err != nil {
+			return err
+		}
+		if o.Total > o.Count {
+			remarks.linef("Showing %d of %d.", o.Count, o.Total)
+		} else if o.Truncated {
+			remarks.linef("Showing the first %d.", o.Count)
+		}
+	}
+	for _, note := range o.Notes {
+		remarks.block("", "Note: "+note)
+	}
+	remarks.block("", o.Hint)
+	return nil
+}
+
+// cutRemarks takes the hint and the notes off the end of a tool's text, each with its label.
+func cutRemarks(text string, remarks []string) string {
+	text = strings.TrimRight(text, "\n")
+	for i, remark := range remarks {
+		if rest, found := strings.CutSuffix(text, remark); found && remark != "" {
+			return cutRemarks(rest[:strings.LastIndexByte(rest, '\n')+1], slices.Delete(remarks, i, i+1))
+		}
+	}
+	return text
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+const (
+	indent = "    "
+	// snippetLines keeps ten hits to a few screens. Under --json, the code is whole.
+	snippetLines = 12
+)
+
+// A view lays a tool's data out for people.
+type view func(p *printer, data json.RawMessage) error
+
+// viewOf returns nil for a tool whose text suits people as it is.
+func viewOf(tool *api.Tool) view {
+	switch tool {
+	case api.SemanticSearch.Tool:
+		return rowsView(showHits)
+	case api.FileSearch.Tool:
+		return rowsView(showFiles)
+	case api.GrepSearch.Tool:
+		return rowsView(showMatches)
+	case api.SymbolSearch.Tool:
+		return rowsView(showSymbols)
+	case api.FindReferences.Tool:
+		return rowsView(showReferences)
+	default:
+		return nil
+	}
+}
+
+func rowsView[Row any](show func(*printer, []Row)) view {
+	return func(p *printer, data json.RawMessage) error {
+		var rows []Row
+		if err := json.Unmarshal(data, &rows); err != nil {
+			return fmt.Errorf("read the daemon's answer: %w", err)
+		}
+		show(p, rows)
+		return nil
+	}
+}
+
+// locator returns a function that names a row's file. Only where the rows come
+// from several codebases does the name start with the row's codebase.
+func locator[Row any](rows []Row, place func(Row) (codebase, path string)) func(Row) string {
+	codebaseOf := func(row Row) string {
+		codebase, _ := place(row)
+		return codebase
+	}
+	mixed := slices.ContainsFunc(rows, func(row Row) bool { return codebaseOf(row) != codebaseOf(rows[0]) })
+	return func(row Row) string {
+		codebase, path := place(row)
+		if mixed {
+			return "[" + codebase + "] " + path
+		}
+		return path
+	}
+}
+
+func showHits(p *printer, rows []api.SearchRow) {
+	file := locator(rows, func(r api.SearchRow) (string, string) { return r.Codebase, r.FilePath })
+	for i, r := range rows {
+		if i > 0 {
+			p.blank()
+		}
+		stale := ""
+		if r.Stale {
+			stale = ", changed since it was indexed"
+		}
+		p.linef("%s:%d  %s  (score %.2f%s)", file(r), r.LineStart, join(r.ChunkType, r.ChunkName), r.Score, stale)
+		lines := splitLines(r.Code)
+		if len(lines) > snippetLines+1 {
+			lines = append(lines[:snippetLines], fmt.Sprintf("... %d more lines, to line %d", len(lines)-snippetLines, r.LineEnd))
+		}
+		p.block(indent, strings.Join(lines, "\n"))
+	}
+}
+
+func showFiles(p *printer, rows []api.FileRow) {
+	file := locator(rows, func(r api.FileRow) (string, string) { return r.Codebase, r.FilePath })
+	for _, r := range rows {
+		p.linef("%s  (%s)", file(r), strings.TrimPrefix(r.Language+", "+count(r.Lines, "line"), ", "))
+		p.block(indent, r.Preview)
+	}
+}
+
+func showSymbols(p *printer, rows []api.SymbolRow) {
+	file := locator(rows, func(r api.SymbolRow) (string, string) { return r.Codebase, r.FilePath })
+	for i, r := range rows {
+		if i > 0 && rows[i-1].Code != "" {
+			p.blank()
+		}
+		p.linef("%s:%d  %s", file(r), r.LineStart, join(r.Kind, cmp.Or(r.QualifiedName, r.Name)))
+		p.block(indent, cmp.Or(r.Code, r.Signature))
+	}
+}
+
+func showReferences(p *printer, rows []api.ReferenceRow) {
+	file := locator(rows, func(r api.ReferenceRow) (string, string) { return r.Codebase, r.FilePath })
+	for _, r := range rows {
+		definition := ""
+		if r.Definition {
+			definition = "  (definition)"
+		}
+		p.linef("%s:%d  %s%s", file(r), r.Line, join(r.ChunkType, r.ChunkName), definition)
+		p.block(indent, strings.TrimSpace(r.Text))
+	}
+}
+
+// showMatches follows grep: path:line:text for a match, path-line-text for its
+// context, each line once, and -- between runs of lines where there is context.
+func showMatches(p *printer, rows []api.GrepRow) {
+	file := locator(rows, func(r api.GrepRow) (string, string) { return r.Codebase, r.FilePath })
+	hasContext := slices.ContainsFunc(rows, func(r api.GrepRow) bool { return len(r.Before)+len(r.After) > 0 })
+	lastFile, lastLine := "", 0
+	for i, r := range rows {
+		name := file(r)
+		for j, text := range slices.Concat(r.Before, []string{r.Text}, r.After) {
+			line, mark := r.Line-len(r.Before)+j, "-"
+			switch {
+			case line == r.Line:
+				mark = ":"
+			case name == lastFile && line <= lastLine:
+				continue // shown with the match before
+			case line > r.Line && i+1 < len(rows) && file(rows[i+1]) == name && line >= rows[i+1].Line:
+				continue // shown with the next match
+			}
+			if hasContext && lastFile != "" && (name != lastFile || line > lastLine+1) {
+				p.linef("--")
+			}
+			p.linef("%s", strings.Join([]string{name, strconv.Itoa(line), text}, mark))
+			lastFile, lastLine = name, line
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+const (
+	entityStatus    = "status"
+	hintNoCodebases = "No codebase is served. Add one with: " + program + " add DIR"
+)
+
+func statusCommand() command {
+	return command{
+		name: "status", group: groupDaemon, summary: "Show the daemon, its codebases and any problems", entity: entityStatus,
+		run: func(ctx context.Context, in *invocation) (result, error) {
+			status, err := in.status(ctx)
+			if err != nil {
+				return result{}, err
+			}
+			res := statusResult(status, "The daemon serves "+count(len(status.Codebases), "codebase"))
+			res.show = func(p *printer) error {
+				showStatus(p, status)
+				return nil
+			}
+			return res, nil
+		},
+	}
+}
+
+// status asks for the daemon's status, and narrows it to --codebase.
+func (in *invocation) status(ctx context.Context) (api.Status, error) {
+	selector, err := in.codebase()
+	if err != nil {
+		return api.Status{}, err
+	}
+	var status api.Status
+	if err := in.call(ctx, api.MethodStatus, nil, &status); err != nil {
+		return api.Status{}, err
+	}
+	// Scripts iterate over both lists, so neither may be null.
+	status.Codebases = append([]api.CodebaseStatus{}, status.Codebases...)
+	status.Problems = append([]api.Problem{}, status.Problems...)
+	return narrow(status, selector)
+}
+
+func statusResult(status api.Status, message string) result {
+	res := result{Answer: api.Answer{Data: status, Message: message, Count: 1, Total: 1}}
+	if len(status.Codebases) == 0 {
+		res.Hint = hintNoCodebases
+	}
+	return res
+}
+
+func showStatus(p *printer, s api.Status) {
+	facts := [][]string{
+		{"Daemon", fmt.Sprintf("codenavid %s, pid %d, up %s", s.Version, s.PID, time.Duration(s.UptimeSec)*time.Second)},
+		{"MCP", s.Endpoint},
+		{"Data", s.DataDir},
+		{"Model", describeModel(s.Model)},
+	}
+	if s.Model.DeviceNote != "" {
+		facts = append(facts, []string{"Device", join(s.Model.Device, "("+s.Model.DeviceNote+")")})
+	} else if s.Model.Device != "" {
+		facts = append(facts, []string{"Device", s.Model.Device})
+	}
+	if s.Reindexing {
+		facts = append(facts, []string{"Reindex", "running; see " + program + " " + api.ReindexStatus.Command})
+	}
+	p.table(facts)
+
+	if len(s.Codebases) > 0 {
+		rows := [][]string{{"CODEBASE", "STATE", "FILES", "SKIPPED", "CHUNKS", "SYMBOLS", "VECTORS", "PATH"}}
+		for _, c := range s.Codebases {
+			rows = append(rows, []string{
+				c.Name, describeState(c), strconv.Itoa(c.Files), strconv.Itoa(c.Skipped), strconv.Itoa(c.Chunks),
+				strconv.Itoa(c.Symbols), describeVectors(c, s.Model), c.Path,
+			})
+		}
+		p.blank()
+		p.table(rows)
+	}
+
+	for _, problem := range s.Problems {
+		p.blank()
+		if problem.Codebase == "" {
+			p.linef("Problem: %s", problem.Name)
+		} else {
+			p.linef("Problem in %s: %s", problem.Codebase, problem.Name)
+		}
+		p.block(indent, problem.Message)
+	}
+}
+
+func describeModel(m api.ModelStatus) string {
+	switch {
+	case m.State == api.ModelOff:
+		return "off; search runs on keywords"
+	case m.Downloading != "":
+		return m.Name + ", " + describeDownload(m)
+	case m.State == api.ModelLoaded:
+		return fmt.Sprintf("%s, loaded, %d dimensions", m.Name, m.Dimensions)
+	default:
+		return m.Name + ", " + string(m.State)
+	}
+}
+
+func describeDownload(m api.ModelStatus) string {
+	text := "downloading " + m.Downloading
+	switch d := m.Download; {
+	case d == nil:
+		return text
+	case d.Total > 0:
+		return fmt.Sprintf("%s: %s of %.1f MB", text, percent(d.Done, d.Total), float64(d.Total)/1e6)
+	default:
+		return fmt.Sprintf("%s: %.1f MB", text, float64(d.Done)/1e6)
+	}
+}
+
+func describeState(c api.CodebaseStatus) string {
+	if c.State == api.Indexing && c.Progress != nil && c.Progress.Total > 0 {
+		return fmt.Sprintf("indexing %d/%d", c.Progress.Done, c.Progress.Total)
+	}
+	return string(c.State)
+}
+
+func describeVectors(c api.CodebaseStatus, model api.ModelStatus) string {
+	if model.State == api.ModelOff || c.Chunks == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%d (%s)", c.Vectors, percent(int64(c.Vectors), int64(c.Chunks)))
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// twin returns the command that runs tool.
+func twin(tool *api.Tool) command {
+	c := command{
+		name: tool.Command, group: string(tool.Group), summary: tool.Title, description: tool.Description, entity: tool.Entity,
+		run: func(ctx context.Context, in *invocation) (result, error) { return runTool(ctx, in, tool) },
+	}
+	if tool == api.Reindex.Tool { // the tool is deprecated for agents, but its twin is not
+		c.summary = "Check the index, or rebuild it"
+		c.description = api.ReindexIncremental.Description + " Follow it with: " + program + " wait"
+	}
+	for _, p := range tool.Params {
+		switch {
+		case p.Placeholder != "":
+			// A query is words, whereas the spaces in a pattern or a path matter.
+			c.operands = append(c.operands, operand{placeholder: p.Placeholder, optional: !p.Required, joins: p.Name == "query"})
+		case p.Flag != flagCodebase:
+			c.flags = append(c.flags, flagOf(p))
+		}
+	}
+	return c
+}
+
+func flagOf(p api.Param) urfave.Flag {
+	switch {
+	case p.Type == api.Boolean:
+		return &urfave.BoolFlag{Name: p.Flag, Usage: p.Doc, DisableDefaultText: true}
+	case p.Type == api.Array:
+		return &urfave.StringSliceFlag{Name: p.Flag, Usage: p.Doc, KeepSpace: true}
+	case p.Enum != nil:
+		return &urfave.StringFlag{Name: p.Flag, Usage: p.Doc + ": " + strings.Join(p.Enum, ", "), DefaultText: p.Default}
+	default: // an IntFlag would read 010 as eight
+		return &urfave.StringFlag{Name: p.Flag, Usage: p.Doc, DefaultText: p.Default}
+	}
+}
+
+func runTool(ctx context.Context, in *invocation, tool *api.Tool) (result, error) {
+	params := map[string]any{}
+	for _, p := range tool.Params {
+		value, err := in.argument(p)
+		if err != nil {
+			return result{}, err
+		}
+		if value != nil {
+			params[p.Name] = value
+		}
+		if p.Placeholder != "" && in.query == "" {
+			in.query = in.operands[p.Placeholder]
+		}
+	}
+	in.language = in.flags.String("language")
+	if dir, err := os.Getwd(); err == nil { // a deleted folder is in no codebase
+		params[api.WorkingDirKey] = dir
+	}
+
+	var data json.RawMessage // kept as sent, so that the envelope has the fields of a newer daemon too
+	res := result{Answer: api.Answer{Data: &data}}
+	if err := in.call(ctx, tool.Name, params, &res.Answer); err != nil {
+		return result{}, err
+	}
+	if in.flags.IsSet(flagCodebase) && tool.Param(flagCodebase) == nil {
+		res.Notes = append(res.Notes, fmt.Sprintf("%s covers every codebase, whatever --%s says.", tool.Command, flagCodebase))
+	}
+	if show := viewOf(tool); show != nil {
+		res.show = func(p *printer) error { return show(p, data) }
+	}
+	return res, nil
+}
+
+// argument returns the value that the command line gives p, or nil, which leaves the default to the daemon.
+func (in *invocation) argument(p api.Param) (any, error) {
+	if word, given := in.operands[p.Placeholder]; given {
+		return word, nil
+	}
+	if p.Flag == "" || !in.flags.IsSet(p.Flag) {
+		return nil, nil
+	}
+	switch text := in.flags.String(p.Flag); {
+	case p.Flag == flagCodebase:
+		return in.codebase()
+	case p.Type == api.Boolean:
+		return in.flags.Bool(p.Flag), nil
+	case p.Type == api.Array:
+		return in.flags.StringSlice(p.Flag), nil
+	case p.Type == api.Integer:
+		n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
+		if err != nil {
+			return nil, api.Invalid("--%s must be a whole number from 0 up, not %.40q", p.Flag, text)
+		}
+		return n, nil
+	case p.Enum != nil && !slices.Contains(p.Enum, strings.ToLower(strings.TrimSpace(text))):
+		return nil, api.Invalid("--%s must be one of %s, not %.40q", p.Flag, strings.Join(p.Enum, ", "), text)
+	default:
+		return text, nil
+	}
+}
