@@ -1,0 +1,118 @@
+package index
+
+// An encoded segment is one sealed record (see seal.go):
+//
+//	version
+//	files     count, then for each: path, content key, size, blocks, symbols, chunks, and each chunk's length
+//	postings  of terms, of terms in paths, of trigrams, and of symbol names (see postings.go)
+//	names     see names.go
+//
+// It holds nothing that cannot be built again from the files' contents.
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/codenavi/codenavi/internal/wire"
+)
+
+// segmentVersion must be raised with any change to the encoding, or to the terms or trigrams of some text.
+// Segments of other versions are built again, with no parsing.
+const segmentVersion = 1
+
+// Build returns a segment for files that have distinct paths, and the record from which DecodeSegment makes it again.
+func Build(files []File) (*Segment, []byte) {
+	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	record := encodeSegment(files)
+	next := 0
+	segment, err := DecodeSegment(record, func(string, Key) File {
+		next++
+		return files[next-1]
+	})
+	if err != nil {
+		panic(fmt.Sprintf("a segment that was just encoded does not decode: %v", err))
+	}
+	return segment, record
+}
+
+func encodeSegment(files []File) []byte {
+	var (
+		w                       wire.Writer
+		terms, pathTerms        = newTermBuilder(), newTermBuilder()
+		trigrams                = newTrigramBuilder()
+		names                   = nameBuilder{byName: map[string]int{}}
+		chunks, blocks, symbols int
+		text                    []byte
+	)
+	w.Uint(segmentVersion)
+	w.Len(len(files))
+	for n, f := range files {
+		text = text[:0]
+		for i := range f.Text.Blocks() {
+			start := len(text)
+			text = f.Text.AppendBlock(text, i)
+			trigrams.addBlock(blocks+i, text[start:])
+		}
+		pathTerms.addPath(n, f.Path)
+		names.addSymbols(symbols, f.Outline.Symbols)
+		lengths := terms.addChunks(chunks, text, &f.Outline)
+
+		w.Text(f.Path)
+		w.Bytes(f.Key[:])
+		w.Len(len(text))
+		w.Len(f.Text.Blocks())
+		w.Len(len(f.Outline.Symbols))
+		w.Len(len(lengths))
+		for _, length := range lengths {
+			w.Len(int(length))
+		}
+		chunks, blocks, symbols = chunks+len(lengths), blocks+f.Text.Blocks(), symbols+len(f.Outline.Symbols)
+	}
+	for _, drafts := range [][]draft{terms.drafts, pathTerms.drafts, trigrams.drafts, names.drafts} {
+		writePostings(&w, drafts)
+	}
+	w.Text(names.names.String())
+	return seal(w.Record)
+}
+
+// DecodeSegment returns the segment in a record. It calls resolve for each of its files in turn,
+// which returns the zero File for one that is no longer live.
+func DecodeSegment(record []byte, resolve func(path string, key Key) File) (*Segment, error) {
+	r := unseal(record)
+	if version := r.Uint(); version != segmentVersion && version != 0 {
+		return nil, fmt.Errorf("decode segment: it has version %d, not %d", version, segmentVersion)
+	}
+	s := &Segment{firstChunk: numbering{0}, firstBlock: numbering{0}, firstSymbol: numbering{0}}
+	s.files = make([]File, r.Len())
+	s.embedded = make([]atomic.Bool, len(s.files))
+	identity := sha256.New()
+	for n := range s.files {
+		path, key := r.Text(), r.Bytes()
+		if !r.Require(len(key) == len(Key{})) {
+			break
+		}
+		identity.Write(append([]byte(path+"\x00"), key...))
+		if s.files[n] = resolve(path, Key(key)); s.files[n].Content == nil {
+			s.files[n].Path = path
+		}
+		s.size += int(r.Uint())
+		s.firstBlock = s.firstBlock.extended(int(r.Uint()))
+		s.firstSymbol = s.firstSymbol.extended(int(r.Uint()))
+		chunks := r.Len()
+		s.firstChunk = s.firstChunk.extended(chunks)
+		for range chunks {
+			s.fileOfChunk = append(s.fileOfChunk, uint32(n))
+			s.chunkLengths = append(s.chunkLengths, uint16(r.Uint()))
+		}
+	}
+	s.ID = string(identity.Sum(nil)[:16])
+	s.terms, s.pathTerms, s.trigrams, s.symbols = readPostings(r), readPostings(r), readPostings(r), readPostings(r)
+	s.names = r.Text()
+	if err := r.Close(); err != nil {
+		return nil, fmt.Errorf("decode segment: %w", err)
+	}
+	return s, nil
+}

@@ -1,0 +1,27 @@
+package index
+
+// A sealed record is a wire record and its CRC-32C, in four little-endian bytes. Texts and postings are used
+// where they lie, long after they are decoded, so damage must be found while it can still be mended.
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+
+	"github.com/codenavi/codenavi/internal/wire"
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// seal returns a record with no spare capacity, since what is decoded from it keeps it in memory.
+func seal(record []byte) []byte {
+	sealed := append(make([]byte, 0, len(record)+crc32.Size), record...)
+	return binary.LittleEndian.AppendUint32(sealed, crc32.Checksum(record, castagnoli))
+}
+
+// unseal returns a reader that has already failed if the checksum does not match.
+func unseal(sealed []byte) *wire.Reader {
+	n := max(len(sealed)-crc32.Size, 0)
+	r := wire.NewReader(sealed[:n])
+	r.Require(n > 0 && binary.LittleEndian.Uint32(sealed[n:]) == crc32.Checksum(sealed[:n], castagnoli))
+	return r
+}

@@ -1,0 +1,88 @@
+package index
+
+import (
+	"bytes"
+
+	"github.com/codenavi/codenavi/internal/bitset"
+)
+
+// A trigram is three bytes of six bits each, so that the set of them fits in a processor's first cache. Upper and lower
+// case share a code, as do a few rare bytes, which can only add candidates.
+const (
+	trigramBits = 18
+	trigramMask = 1<<trigramBits - 1
+	// oddFolding is the key of the blocks for which FoldsOddly holds. They are candidates for every literal.
+	oddFolding = 1 << trigramBits
+)
+
+var byteCodes = func() (codes [256]uint8) {
+	const common = "abcdefghijklmnopqrstuvwxyz0123456789_ \t\n.,:;()[]{}<>=+-*/\"'&|!#\\"
+	for b := range codes {
+		codes[b] = uint8(b % len(common))
+	}
+	for code, b := range []byte(common) {
+		codes[b] = uint8(code)
+	}
+	copy(codes['A':'Z'+1], codes['a':'z'+1])
+	return codes
+}()
+
+// FoldsOddly reports whether text has the Kelvin sign or the long s, the two letters outside ASCII that match ones inside it
+// when case is ignored.
+func FoldsOddly(text []byte) bool {
+	return bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f"))
+}
+
+// BlocksWith returns a set of the segment's blocks that includes all those that hold literal, with its ASCII letters in any case.
+func (s *Segment) BlocksWith(literal string) bitset.Set {
+	candidates, next := s.AllBlocks(), bitset.New(s.firstBlock.total())
+	trigram := 0
+	for i := range len(literal) {
+		trigram = (trigram<<6 | int(byteCodes[literal[i]])) & trigramMask
+		if i < 2 {
+			continue
+		}
+		clear(next)
+		for block := range s.trigrams.find(uint64(trigram)).numbers() {
+			next.Add(block)
+		}
+		candidates.Intersect(next)
+	}
+	for block := range s.trigrams.find(oddFolding).numbers() {
+		candidates.Add(block)
+	}
+	return candidates
+}
+
+// AllBlocks returns the set of all the segment's blocks.
+func (s *Segment) AllBlocks() bitset.Set { return bitset.Full(s.firstBlock.total()) }
+
+// A trigramBuilder drafts the lists of blocks for each trigram.
+type trigramBuilder struct {
+	drafts  []draft
+	draftOf []int32 // by key: 1 more than an index into drafts, or 0
+	present bitset.Set
+}
+
+func newTrigramBuilder() *trigramBuilder {
+	return &trigramBuilder{draftOf: make([]int32, oddFolding+1), present: bitset.New(oddFolding + 1)}
+}
+
+func (b *trigramBuilder) addBlock(n int, text []byte) {
+	present, trigram := b.present, 0
+	clear(present)
+	for _, c := range text {
+		trigram = (trigram<<6 | int(byteCodes[c])) & trigramMask
+		present.Add(trigram)
+	}
+	if FoldsOddly(text) {
+		present.Add(oddFolding)
+	}
+	for key := range present.All() {
+		if b.draftOf[key] == 0 {
+			b.drafts = append(b.drafts, draft{key: uint64(key)})
+			b.draftOf[key] = int32(len(b.drafts))
+		}
+		b.drafts[b.draftOf[key]-1].add(n)
+	}
+}

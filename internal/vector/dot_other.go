@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package vector
+
+func dot(a, b []byte) int32 { return dotPortable(a, b) }

@@ -1,0 +1,21 @@
+package store
+
+import (
+	"fmt"
+	"log/slog"
+	"strings"
+)
+
+// badgerLogger passes on Badger's errors and warnings, and drops its account of routine work.
+type badgerLogger struct{ *slog.Logger }
+
+func (l badgerLogger) Errorf(format string, args ...any) {
+	l.Error("store: " + strings.TrimSpace(fmt.Sprintf(format, args...)))
+}
+
+func (l badgerLogger) Warningf(format string, args ...any) {
+	l.Warn("store: " + strings.TrimSpace(fmt.Sprintf(format, args...)))
+}
+
+func (badgerLogger) Infof(string, ...any)  {}
+func (badgerLogger) Debugf(string, ...any) {}
