@@ -82,7 +82,9 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 				s.touch(rel + "~")
 				must(t, os.Rename(s.path(rel+"~"), s.path(rel)))
 			},
-			"remove": func(t *rapid.T) { must(t, os.RemoveAll(s.path(rapid.OneOf(folder, rapid.Custom(file)).Draw(t, "path")))) },
+			"remove": func(t *rapid.T) {
+				must(t, os.RemoveAll(s.path(rapid.OneOf(folder, rapid.Custom(file)).Draw(t, "path"))))
+			},
 			"move": func(t *rapid.T) {
 				if os.Rename(s.path(folder.Draw(t, "from")), s.path(folder.Draw(t, "to"))) != nil {
 					t.Skip("no such move")

@@ -10,8 +10,8 @@ import (
 	"github.com/codenavi/codenavi/internal/source/gitignore"
 )
 
-// maxFiles bounds the files read for one repository, and so ends a cycle of includes.
-const maxFiles = 64
+// maxIncludes bounds the files included for one repository, and so ends a cycle.
+const maxIncludes = 64
 
 // Config holds the settings in force for one checkout.
 type Config struct {
@@ -53,13 +53,13 @@ func Load(gitDir, commonDir string, readFile func(path string) string) Config {
 type loader struct {
 	gitDir, home   string
 	readFile       func(string) string
-	files          int
+	included       int
 	worktreeConfig bool
 	config         Config
 }
 
 func (l *loader) load(file string) {
-	if l.files++; l.files > maxFiles || !filepath.IsAbs(file) {
+	if !filepath.IsAbs(file) {
 		return
 	}
 	for v := range parse(l.readFile(file)) {
@@ -75,9 +75,10 @@ func (l *loader) load(file string) {
 		case "extensions.worktreeconfig":
 			l.worktreeConfig = isTrue(v.value)
 		default:
-			if !l.includes(v.name, file) {
+			if !l.includes(v.name, file) || l.included == maxIncludes {
 				continue
 			}
+			l.included++
 			included := l.expand(v.value)
 			if !filepath.IsAbs(included) {
 				included = filepath.Join(filepath.Dir(file), included)

@@ -29,14 +29,18 @@ var secretWords = func() []secretWord {
 }()
 
 var (
-	blanks     = setOf(" \t")
-	quotes     = setOf("\"'`")
-	nameEnd    = setOf("\"'`]\\")
-	restOfLine = setWithout("\n")
-	xmlText    = setWithout("\n<")
-	shellWord  = setWithout("\n \t\"'`")
-	listItem   = setWithout("\n \t\"'`;\\")
+	blanks      = setOf(" \t")
+	quotes      = setOf("\"'`")
+	nameEnd     = setOf("\"'`]\\")
+	restOfLine  = setWithout("\n")
+	xmlText     = setWithout("\n<")
+	shellWord   = setWithout("\n \t\"'`")
+	listItem    = setWithout("\n \t\"'`;\\")
+	flowItem    = setWithout("\n,}\"'")
+	escapedText = setWithout("\n\"\\")
 )
+
+const escapedQuote = `\"`
 
 // stringTypes may stand between a name and its "=".
 var stringTypes = []string{" string", ": string", ": String", ": str", ": &str", "[]"}
@@ -66,29 +70,48 @@ func (s *scanner) assignedValue(wordStart, wordEnd int) (start, end int, ok bool
 	if strings.IndexByte("bru@", s.byteAt(start)) >= 0 && quotes[s.byteAt(start+1)] { // a raw or byte string
 		start++
 	}
-	var value *byteSet
-	switch tight := next == wordEnd+1 && start == next; {
+	tight := next == wordEnd+1 && start == next
+	switch {
 	case operator == ">":
-		value = xmlText
+		start, end = s.bareValue(start, xmlText)
+		return start, end, s.hasAt(s.valueEnd, "</")
 	case quotes[s.byteAt(start)]:
 		end, ok = s.closingQuote(start)
 		return start + 1, end, ok
-	case operator == "=" && tight && s.byteAt(wordStart-1) == ';': // in a connection string
-		value = listItem
-	case !s.config:
+	case s.hasAt(start, escapedQuote): // code or JSON inside a string
+		start += len(escapedQuote)
+		end = s.span(start, escapedText)
+		return start, end, s.hasAt(end, escapedQuote)
+	case tight && operator == "=" && s.byteAt(wordStart-1) == ';': // in a connection string
+		start, end = s.bareValue(start, listItem)
+	case !s.config, s.byteAt(start) == '{', s.byteAt(start) == '[':
+		return 0, 0, false
+	case tight && operator == ":" && s.byteAt(wordStart-1) == ':': // one field of a longer name, such as an ARN
 		return 0, 0, false
 	case tight:
-		value = shellWord
-	default:
-		value = restOfLine
+		start, end = s.bareValue(start, shellWord)
+	case s.startsLine(wordStart) && !quotes[s.byteAt(wordEnd)]:
+		start, end = s.bareValue(start, restOfLine)
+	default: // one of several pairs on a line, or prose
+		start, end = s.bareValue(start, flowItem)
+		return start, end, !bytes.ContainsAny(s.text[start:end], " \t")
 	}
-	text := s.text[start:s.span(start, value)]
-	s.valueEnd = start + len(text)
-	if operator == ">" && !s.hasAt(s.valueEnd, "</") {
-		return 0, 0, false
-	}
-	text, _, _ = bytes.Cut(text, []byte(" #"))
-	return start, start + len(bytes.TrimRight(text, " \t,;\\")), true
+	return start, end, true
+}
+
+// bareValue returns the value without quotes that is made of bytes from set, less any comment or separator after it.
+func (s *scanner) bareValue(from int, set *byteSet) (start, end int) {
+	s.valueEnd = s.span(from, set)
+	text, _, _ := bytes.Cut(s.text[from:s.valueEnd], []byte(" #"))
+	return from, from + len(bytes.TrimRight(text, " \t,;\\"))
+}
+
+// startsLine reports whether the name that holds text[at] is the first word of its line, after any list or comment mark.
+func (s *scanner) startsLine(at int) bool {
+	const longestName = 256
+	before := s.text[max(0, at-longestName):at]
+	before = bytes.TrimLeft(before[bytes.LastIndexByte(before, '\n')+1:], " \t-#;")
+	return !bytes.ContainsAny(before, " \t{\"'")
 }
 
 // operator returns the assignment operator that follows the name ending at from, or "", and where it ends.

@@ -33,10 +33,11 @@ var (
 		`\$[A-Z_][A-Z0-9_]*`, `\$[a-z_]+`, `\$\d`, `.*(?:\$\{|\$\(|\{\{|#\{|<%).*`, // variables and templates
 		`\{.*`, `\[.*`, `<.*>`, `%(?:[a-z]|\(.*|.*%)`, `@[\w.]+@`, `@\w+/.*`, `\+.*\+`, // other substitutions, and nested values
 		`![A-Za-z]+ .*`, `[*&][a-z_-]+`, `ENC[(\[].*`, // YAML's tags and anchors, and encrypted values
+		`[A-Z_]+_(?:PASSWORD|PASSPHRASE|SECRET|TOKEN|KEY)`, `(?:\\u[[:xdigit:]]{4})+`, // a variable's name, and symbols
 		`[*xX.]+`, `(?i:your[_ -].*|true|false|null|none|nil|required|optional|inherit|string|pass|password|passwd|pwd|secret|token)`,
 	}, "|") + `)$`)
-	// location matches a path, a URL, or a range of versions in a list of dependencies.
-	location = regexp.MustCompile(`^(?:[.~]{0,2}(?:/[a-z0-9_.-]+)+|[a-z]+://.*|[~^>=]*\d+\.\d+\.[\w.-]+)$`)
+	// location matches a path, a URL, an ARN, or a range of versions in a list of dependencies.
+	location = regexp.MustCompile(`^(?:[.~]{0,2}(?:/[a-z0-9_.-]+)+|[a-z]+://.*|arn:.*|[~^>=]*\d+\.\d+\.[\w.-]+)$`)
 	// label matches the name of a field, header or variable that holds a secret.
 	label = regexp.MustCompile(`^[A-Za-z_.:/-]*(?:(?:^|[_.:/-])(?i:password|passwd|passphrase|secret|token|key|api_?key|access)|` +
 		`Password|Passphrase|Secret|Token|Key)[A-Za-z_.:/-]*$`)
@@ -58,7 +59,7 @@ func isSecret(value []byte, config, ambiguous bool) bool {
 		return false
 	case !config && (len(value) < 6 || spaced || label.Match(value) || strings.IndexByte(",).", value[0]) >= 0):
 		return false // a first byte like these shows that the quote closed a string
-	case spaced && isSentence(value):
+	case spaced && (strings.IndexByte(" ;,).", value[0]) >= 0 || isSentence(value)):
 		return false
 	}
 	return !isPlaceholder(value) && !location.Match(value)
