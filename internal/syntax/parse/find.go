@@ -8,6 +8,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
+	"github.com/codenavi/codenavi/internal/syntax/preprocess"
 )
 
 // longestName is the size in bytes above which a name can only be a misread expression.
@@ -29,6 +30,22 @@ type findings struct {
 	list     []finding
 	prefixes map[uint32]uint32 // the start of each @prefix, by its end
 	exported map[string]bool   // the text of each @exported
+}
+
+// addMacros adds what preprocessing hid from the parser.
+func (f *findings) addMacros(file *preprocess.File) {
+	for _, d := range file.Defines {
+		kind := outline.Constant
+		if d.ParametersEnd > 0 {
+			kind = outline.Macro
+		}
+		if d.Name.Len() <= longestName {
+			f.list = append(f.list, finding{capture: capture{roleDeclaration, kind}, span: d.Span, name: d.Name, body: d.ParametersEnd})
+		}
+	}
+	for _, prefix := range file.Prefixes {
+		f.prefixes[prefix.End] = prefix.Start
+	}
 }
 
 // A finder runs a query over the parts of a tree that the query itself leads to.

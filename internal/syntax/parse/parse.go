@@ -14,6 +14,7 @@ import (
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
+	"github.com/codenavi/codenavi/internal/syntax/preprocess"
 )
 
 // An Analyzer outlines one text at a time. It compiles a language's query when
@@ -39,14 +40,20 @@ func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, erro
 		}
 		a.queries[id] = q
 	}
-	tree, err := parse(q.language, hide(source, q.table.Hide))
+	file := &preprocess.File{Text: hide(source, q.table.Hide)}
+	if q.table.Preprocess {
+		file = preprocess.Run(file.Text)
+	}
+	tree, err := parse(q.language, file.Text)
 	if err != nil {
 		return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
 	}
 	defer tree.Close()
 
 	text := lines.Index(source)
-	symbols := nest(q.table, text, q.find(tree.RootNode(), text))
+	found := q.find(tree.RootNode(), text)
+	found.addMacros(file)
+	symbols := nest(q.table, text, found)
 	return outline.Outline{Symbols: symbols, Chunks: chunk.Code(text, symbols, statements(tree))}, nil
 }
 

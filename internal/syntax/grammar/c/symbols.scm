@@ -28,8 +28,4 @@
 (declaration type: [(struct_specifier body: (_)) (union_specifier body: (_)) (enum_specifier body: (_))] @enter)
 (field_declaration type: [(struct_specifier body: (_)) (union_specifier body: (_)) (enum_specifier body: (_))] @enter)
 
-; A macro with no value is a flag or an include guard.
-(preproc_def name: (_) @name value: (_)) @constant
-(preproc_function_def name: (_) @name value: (_)? @body) @macro
-
-[(preproc_if) (preproc_ifdef) (preproc_else) (preproc_elif) (preproc_elifdef) (linkage_specification) (declaration_list) (ERROR)] @enter
+[(linkage_specification) (declaration_list) (ERROR)] @enter

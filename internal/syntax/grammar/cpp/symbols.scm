@@ -8,7 +8,7 @@
 (template_declaration "template" @prefix parameters: (_) @prefix) @enter
 (requires_clause) @prefix
 (field_declaration_list (access_specifier) @label)
-(friend_declaration (function_definition) @enter)
+(friend_declaration "friend" @prefix (function_definition) @enter)
 
 ; `= default`, `= delete` and `= 0` stand where a body would.
 (function_definition declarator: (_) @name (field_initializer_list) @body) @function

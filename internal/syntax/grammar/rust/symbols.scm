@@ -21,5 +21,7 @@
 (field_declaration name: (_) @name) @field
 (enum_variant name: (_) @name) @constant
 
+; `const _: () = { ... }` is a scope for impls.
+(const_item value: (block) @enter)
 (foreign_mod_item body: (_) @enter)
 (ERROR) @enter

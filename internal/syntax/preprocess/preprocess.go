@@ -1,0 +1,46 @@
+// Package preprocess makes C and C++ readable to a parser that knows no macros.
+//
+// One unknown word before `namespace`, or a brace opened in both branches of an
+// #if, can cost a parser the rest of the file. So directives, and the words that
+// can only be macros, are overwritten with spaces. So are bodies, parameters and
+// template arguments, where macros do the most harm and no symbol is declared.
+// Nothing is expanded, and every offset stays as it was.
+package preprocess
+
+import (
+	"bytes"
+
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A File is a source file made ready for parsing.
+type File struct {
+	// Text is what remains of the source.
+	Text []byte
+	// Defines are the macros that the file defines, but for those with neither parameters nor a value.
+	Defines []Define
+	// Prefixes are the hidden macros that begin a declaration, as in `API int f()`.
+	Prefixes []outline.Span
+}
+
+// A Define is one #define.
+type Define struct {
+	Span, Name outline.Span
+	// ParametersEnd is the offset after the parameter list, or 0 if there is none.
+	ParametersEnd uint32
+}
+
+// Run prepares source, which it leaves as it is.
+func Run(source []byte) *File {
+	f := &File{Text: bytes.Clone(source)}
+	f.reduceDeclarations(f.hideDirectives(&lexer{text: string(source)}))
+	return f
+}
+
+func (f *File) hide(start, end uint32) {
+	for i := start; i < end; i++ {
+		if f.Text[i] != '\n' {
+			f.Text[i] = ' '
+		}
+	}
+}
