@@ -78,11 +78,11 @@ func TestFolderIsVisitedBeforeItIsRead(t *testing.T) {
 	s.touch("a/old.log", "a/vanishes.go")
 	var files []string
 	must(t, s.open(source.Options{}).Walk(t.Context(), "", func(e source.Entry) error {
-		switch {
-		case e.Path == "a":
+		switch e.Path {
+		case "a":
 			s.write("a/.gitignore", "*.log\n")
 			s.touch("a/new.go")
-		case e.Path == "a/new.go":
+		case "a/new.go":
 			must(t, os.Remove(s.path("a/vanishes.go")))
 		}
 		if !e.Dir && !e.Skip.Skipped() {

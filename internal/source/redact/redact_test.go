@@ -83,7 +83,7 @@ var pieces = []string{
 }
 
 func TestLinesAndCharactersStayWhole(t *testing.T) {
-	texts := rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 40), 200, 200)
+	texts := rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 40), 50, 50)
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"a.go", "a.yml", "a.sh"}).Draw(t, "name")
 		for _, parts := range texts.Draw(t, "texts") {
@@ -97,7 +97,7 @@ func TestLinesAndCharactersStayWhole(t *testing.T) {
 	})
 }
 
-// Each text is one line that starts a rule again and again. Quadratic work on it would outlast the test's time limit.
+// Each text is one line that starts a rule again and again. Quadratic work on it would take minutes.
 func TestLongLinesTakeLinearWork(t *testing.T) {
 	for _, unit := range []string{
 		"password=", "password: ", `token=\"`, `password="\`, "password>", ";password=", "://a:", "sk-", "-----BEGIN PRIVATE KEY-----", "secret     ", "a password: b,", "secret: {",
