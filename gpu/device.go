@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -36,44 +35,68 @@ const (
 		"give this user access to the card (the render group), and restart"
 )
 
+// Check fails if the machine plainly lacks what the device needs. It needs no library, so it can spare a download.
+// WebGPU also passes on whatever drivers the user has named in VK_DRIVER_FILES, which may serve a GPU that [Detect] misses.
+func (h Hardware) Check(device Device) error {
+	switch {
+	case device == CUDA:
+		return unavailable(device, h.checkCUDA())
+	case device == WebGPU && !h.namedDrivers:
+		return unavailable(device, h.checkVulkan())
+	default:
+		return nil
+	}
+}
+
+// unavailable adds the remedy to the reason why a device that was asked for cannot serve. It passes nil on.
+func unavailable(device Device, reason error) error {
+	if reason == nil {
+		return nil
+	}
+	remedy := vulkanRemedy
+	if device == CUDA {
+		remedy = cudaRemedy
+	}
+	return fmt.Errorf("use device %s: %w\nSet the device to auto or cpu, or %s", device, reason, remedy)
+}
+
 // Choose returns the device that serves want; [LoadLibrary] must have succeeded. [Auto] tries CUDA, then WebGPU on a
 // hardware adapter, then settles for the CPU. Any other device is either had or an error.
 // note says why that device serves and, if a GPU goes unused, what to do.
 //
-// To keep WebGPU off software adapters, which are far slower than the CPU provider, Auto points the process's
+// To keep WebGPU off software adapters, which are far slower than the CPU provider, Choose points the process's
 // VK_DRIVER_FILES at the drivers of its cards.
 func (h Hardware) Choose(want Device) (device Device, note string, err error) {
-	return h.choose(want, probe, restrictVulkan)
+	return h.choose(want, probe)
 }
 
-func (h Hardware) choose(want Device, probe func(Device) error, restrict func(drivers []string) error) (Device, string, error) {
-	switch want {
-	case Auto:
-		device, note := h.best(probe, restrict)
+func (h Hardware) choose(want Device, probe func(Device) error) (Device, string, error) {
+	note := "the device is set to " + string(want)
+	var err error
+	switch {
+	case want == Auto:
+		device, note := h.best(probe)
 		return device, note, nil
-	case CPU:
-		if h.Count > 0 {
-			return CPU, "the device is set to cpu; set it to auto to use the GPU", nil
-		}
-		return CPU, "the device is set to cpu", nil
+	case want == CPU && h.Count > 0:
+		note += "; set it to auto to use the GPU"
+	case want == WebGPU && !h.namedDrivers:
+		err = h.tryVulkan(probe)
+	case want != CPU:
+		err = probe(want)
 	}
-	if err := probe(want); err != nil {
-		remedy := vulkanRemedy
-		if want == CUDA {
-			remedy = cudaRemedy
-		}
-		return "", "", fmt.Errorf("use device %s: %w\nSet the device to auto or cpu, or %s", want, err, remedy)
+	if err != nil {
+		return "", "", unavailable(want, err)
 	}
-	return want, "the device is set to " + string(want), nil
+	return want, note, nil
 }
 
-func (h Hardware) best(probe func(Device) error, restrict func(drivers []string) error) (Device, string) {
+func (h Hardware) best(probe func(Device) error) (Device, string) {
 	if h.Count == 0 {
 		return CPU, "no GPU was found"
 	}
 	var reasons []string
 	if h.nvidia {
-		err := h.CheckCUDA()
+		err := h.checkCUDA()
 		if err == nil {
 			err = probe(CUDA)
 		}
@@ -82,17 +105,23 @@ func (h Hardware) best(probe func(Device) error, restrict func(drivers []string)
 		}
 		reasons = append(reasons, fmt.Sprintf("CUDA is unavailable (%v): %s.", err, cudaRemedy))
 	}
-	err := errors.New("no usable Vulkan driver for the card")
-	if len(h.vulkanDrivers) > 0 {
-		if err = restrict(h.vulkanDrivers); err == nil {
-			err = probe(WebGPU)
-		}
-	}
+	err := h.tryVulkan(probe)
 	if err == nil {
 		return WebGPU, "a GPU with a Vulkan driver was found"
 	}
 	reasons = append(reasons, fmt.Sprintf("WebGPU is unavailable (%v): %s.", err, vulkanRemedy))
 	return CPU, strings.Join(reasons, " ")
+}
+
+// tryVulkan starts WebGPU on the drivers of the machine's GPUs alone.
+func (h Hardware) tryVulkan(probe func(Device) error) error {
+	if err := h.checkVulkan(); err != nil {
+		return err
+	}
+	if err := restrictVulkan(h.vulkanDrivers); err != nil {
+		return err
+	}
+	return probe(WebGPU)
 }
 
 // restrictVulkan hides all other drivers from the Vulkan loader. ONNX Runtime neither reports which adapter it took nor

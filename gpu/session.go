@@ -61,6 +61,9 @@ func Open(cfg Config) (*Session, error) {
 		return nil, fmt.Errorf("open %s on %s: %w", cfg.Model, cfg.Device, err)
 	}
 	s := &Session{graph: g, batchTokens: cfg.BatchTokens}
+	if !slices.Contains(g.inputs, attentionMask) {
+		s.batchTokens = 0 // the model would take padding for text
+	}
 	s.close = sync.OnceValue(func() error {
 		s.queue.close()
 		s.workers.Wait()
@@ -90,8 +93,8 @@ func Open(cfg Config) (*Session, error) {
 	return s, nil
 }
 
-// Output returns the name of the model's output that the session reads.
-func (s *Session) Output() string { return s.graph.output }
+// Pooled reports whether the output is one row for a sequence, rather than one for each of its tokens.
+func (s *Session) Pooled() bool { return !s.graph.perToken }
 
 // Width returns how many numbers a row of the output has.
 func (s *Session) Width() int { return s.graph.width }

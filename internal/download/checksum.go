@@ -28,7 +28,7 @@ func SHA256(want string) func(path string) error {
 	return func(path string) error {
 		got, err := Sum(path)
 		if err == nil && got != want {
-			return fmt.Errorf("wrong checksum: got %s, want %s", got, want)
+			return fmt.Errorf("%s has the wrong checksum: got %s, want %s", path, got, want)
 		}
 		return err
 	}

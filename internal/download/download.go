@@ -20,6 +20,8 @@ const DefaultStall = time.Minute
 // connectTimeout bounds each of connecting and the TLS handshake, so that a firewall that drops packets shows soon.
 const connectTimeout = 15 * time.Second
 
+const maxRedirects = 10
+
 // Progress reports how far a download has come.
 type Progress struct {
 	File  string
@@ -61,7 +63,7 @@ func ParseURL(address string) (*url.URL, error) {
 }
 
 // Get requests address and hands a successful answer to read. A token, if there is one, is sent as a bearer token, and
-// does not follow a redirect to another site. No connection outlives the call.
+// follows a redirect only to the same scheme, host and port. No connection outlives the call.
 func (c Client) Get(ctx context.Context, address *url.URL, token string, read func(*http.Response) error) error {
 	stall := cmp.Or(c.Stall, DefaultStall)
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -84,7 +86,7 @@ func (c Client) Get(ctx context.Context, address *url.URL, token string, read fu
 		DisableKeepAlives:   true,
 		DisableCompression:  true, // it would hide the length, which shows progress and exposes a cut-off body
 	}
-	resp, err := (&http.Client{Transport: transport}).Do(req)
+	resp, err := (&http.Client{Transport: transport, CheckRedirect: checkRedirect}).Do(req)
 	if err != nil {
 		return err
 	}
@@ -94,6 +96,17 @@ func (c Client) Get(ctx context.Context, address *url.URL, token string, read fu
 	}
 	resp.Body = io.NopCloser(watchedReader{body, func(int) { watchdog.Reset(stall) }})
 	return errors.Join(read(resp), body.Close())
+}
+
+// checkRedirect is stricter than net/http, which would pass the token on to subdomains, other ports and plain HTTP.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	if len(via) >= maxRedirects {
+		return fmt.Errorf("stopped after %d redirects", maxRedirects)
+	}
+	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
+		next.Header.Del("Authorization")
+	}
+	return nil
 }
 
 // watchedReader tells saw the size of each read that returns data.

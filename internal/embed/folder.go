@@ -35,6 +35,7 @@ func (f folder) bundle(_ context.Context, weights []string) (bundle, error) {
 		return bundle{}, err
 	}
 	b := bundle{weights: filepath.Join(f.dir, chosen), tokenizer: filepath.Join(f.dir, tokenizerFile)}
+	b.remedy = "Check that the files in " + f.dir + " are whole, and belong to one text encoder"
 	if b.recipe, err = f.recipe(); err != nil {
 		return bundle{}, err
 	}
@@ -53,7 +54,7 @@ func (f folder) bundle(_ context.Context, weights []string) (bundle, error) {
 		if err != nil {
 			return bundle{}, err
 		}
-		b.sums = append(b.sums, sum)
+		b.files = append(b.files, knownFile{name: file, sha256: sum})
 	}
 	return b, nil
 }

@@ -77,8 +77,12 @@ func (h hub) withRemedy(err error, files string) error {
 	}
 	remedy := "Check the network or set HF_ENDPOINT to a mirror"
 	switch download.Status(err) {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
-		remedy = "Check the model's name and HF_ENDPOINT, and set HF_TOKEN if the model is private or gated"
+	case http.StatusUnauthorized: // the hub's answer to a stranger for a name that does not exist, too
+		remedy = "Check the model's name, and set HF_TOKEN to a valid token if the model is private or gated"
+	case http.StatusForbidden:
+		remedy = "Ask for access on the model's page and set HF_TOKEN, or set HF_ENDPOINT to a mirror that has it"
+	case http.StatusNotFound:
+		remedy = "Check the model's name and HF_ENDPOINT"
 	case http.StatusTooManyRequests:
 		remedy = "Try again later, or set HF_TOKEN for a higher limit"
 	}

@@ -58,6 +58,12 @@ func load(ctx context.Context, opts Options) (*Model, error) {
 		return nil, err
 	}
 	hardware := gpu.Detect()
+	// A user's library may be linked against another CUDA than the pinned one, so only trying it can tell.
+	if want != gpu.CUDA || opts.Library == "" {
+		if err := hardware.Check(want); err != nil {
+			return nil, err
+		}
+	}
 	if err := loadRuntime(ctx, opts, want, hardware); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package embed
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 
@@ -13,21 +14,26 @@ import (
 // vectorVersion is part of every ID. Raise it with any change to this package that changes vectors.
 const vectorVersion = 1
 
-// pooledOutput is the output in which an export holds the whole model's result, pooling and later layers included.
-const pooledOutput = "sentence_embedding"
-
 func open(ctx context.Context, opts Options, from origin, a arrangement) (*Model, error) {
 	b, err := from.bundle(ctx, a.weights)
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{lowercase: b.recipe.lowercase}
+	m, err := start(ctx, opts, b, a)
+	if err != nil && b.remedy != "" && ctx.Err() == nil && !errors.Is(err, errors.ErrUnsupported) {
+		return nil, fmt.Errorf("%w\n%s", err, b.remedy)
+	}
+	return m, err
+}
+
+func start(ctx context.Context, opts Options, b bundle, a arrangement) (m *Model, err error) {
+	m = &Model{lowercase: b.recipe.lowercase}
 	if m.tokenizer, err = readTokenizer(b.tokenizer); err != nil {
 		return nil, err
 	}
 	m.session, err = gpu.Open(gpu.Config{
 		Model:       b.weights,
-		Outputs:     []string{"last_hidden_state", "token_embeddings", pooledOutput},
+		Outputs:     b.recipe.outputs(),
 		Device:      a.device,
 		Threads:     opts.Threads,
 		BatchTokens: a.batchTokens,
@@ -36,6 +42,9 @@ func open(ctx context.Context, opts Options, from origin, a arrangement) (*Model
 	if err != nil {
 		return nil, err
 	}
+	if m.session.Pooled() {
+		b.recipe.pooling, b.recipe.layers = []pooling{poolFirst}, nil
+	}
 	m.query = m.newRole(b.recipe, b.recipe.queryPrefix, gpu.Urgent, false)
 	m.passage = m.newRole(b.recipe, b.recipe.passagePrefix, gpu.Background, a.digests)
 	// One text proves that the tokenizer, the weights and the recipe fit together.
@@ -43,16 +52,25 @@ func open(ctx context.Context, opts Options, from origin, a arrangement) (*Model
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	id := sha256.Sum256(fmt.Appendf(nil, "%d %q %#v %d", vectorVersion, b.sums, b.recipe, m.passage.limit))
 	m.info = Info{
 		Name:       opts.Model,
-		ID:         fmt.Sprintf("%x", id[:8]),
+		ID:         identify(b, m.passage.limit),
 		Dimensions: len(sample),
 		Device:     string(a.device),
 		Digests:    a.digests,
 		BatchHint:  a.batchHint,
 	}
 	return m, nil
+}
+
+// identify sums up all that decides a passage's vector. Where the files lie and what they are called does not.
+func identify(b bundle, passageTokens int) string {
+	text := fmt.Appendf(nil, "%d %#v %d", vectorVersion, b.recipe, passageTokens)
+	for _, f := range b.files {
+		text = append(text, f.sha256...)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8])
 }
 
 func (m *Model) newRole(r recipe, prefix string, priority gpu.Priority, digests bool) role {
@@ -75,6 +93,9 @@ func readTokenizer(path string) (*tokenizer.Tokenizer, error) {
 		return nil, err
 	}
 	t, err := tokenizer.Parse(data)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return nil, fmt.Errorf("read %s: %w\nChoose another model", path, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}

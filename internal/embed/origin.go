@@ -24,9 +24,17 @@ type origin interface {
 
 // A bundle is a model on the disk.
 type bundle struct {
-	weights, tokenizer string   // paths
-	sums               []string // of every file that holds numbers or tokens
+	weights, tokenizer string      // paths
+	files              []knownFile // all that hold tokens or numbers
 	recipe             recipe
+	remedy             string // what to do if the files do not open; empty if they are known to be sound
+}
+
+// A knownFile is a file whose content is known.
+type knownFile struct {
+	name   string // relative to its folder
+	size   int64  // set only for a file that may have to be downloaded
+	sha256 string
 }
 
 // hubName matches "owner/name". Neither part can begin with a dot, so a name cannot lead out of the cache.
@@ -40,11 +48,14 @@ func findOrigin(opts Options) (origin, error) {
 		return nil, errors.New("it is neither a folder nor a name on the Hugging Face hub\n" +
 			"Give the folder that holds tokenizer.json, or a name such as " + DefaultModel)
 	}
+	if strings.EqualFold(opts.Model, DefaultModel) {
+		opts.Model = DefaultModel
+	}
 	h, err := newHub(opts)
 	if err != nil {
 		return nil, err
 	}
-	if strings.EqualFold(opts.Model, DefaultModel) {
+	if opts.Model == DefaultModel {
 		return pinned{h}, nil
 	}
 	return repository{h}, nil

@@ -47,7 +47,7 @@ func (r *recipe) readPooling(dir string) error {
 		return err
 	}
 	known := []pooling{poolFirst, poolMax, poolMean, poolMeanSqrt, poolWeighted, poolLast}
-	r.pooling, r.skipPrefix = settings.Modes, !settings.IncludePrefix
+	r.pooling, r.statesPooling, r.skipPrefix = settings.Modes, true, !settings.IncludePrefix
 	if len(r.pooling) == 0 {
 		for i, on := range []bool{settings.First, settings.Max, settings.Mean, settings.MeanSqrt, settings.Weighted, settings.Last} {
 			if on {

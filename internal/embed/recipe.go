@@ -20,8 +20,18 @@ type recipe struct {
 	lowercase                  bool
 	maxTokens                  int
 	pooling                    []pooling // their results are joined
+	statesPooling              bool      // the pooling is the model's own, not assumed
 	skipPrefix                 bool      // the prefix's tokens are left out of the pooling
 	layers                     []dense   // applied after the pooling
+}
+
+// outputs names the ONNX file's outputs that can serve, best first. Some exports have one that holds the whole model's
+// result. It knows nothing of prefixes, but is better than a guess at the pooling.
+func (r recipe) outputs() []string {
+	if r.statesPooling {
+		return []string{"last_hidden_state", "token_embeddings", "sentence_embedding"}
+	}
+	return []string{"sentence_embedding", "last_hidden_state", "token_embeddings"}
 }
 
 // recipe reads the settings that sentence-transformers saves. Each of its files may be absent.
@@ -64,7 +74,6 @@ func (f folder) readModules(r *recipe) error {
 }
 
 func (f folder) readLength(r *recipe) error {
-
 	var settings struct {
 		Lowercase bool    `json:"do_lower_case"`
 		Stated    float64 `json:"max_seq_length"`

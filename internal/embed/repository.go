@@ -23,6 +23,8 @@ const (
 
 	// revisionFile holds the commit of the first download, so that files fetched later belong with it.
 	revisionFile = ".revision"
+	// sumSuffix ends the name of the file that holds a download's SHA-256 sum.
+	sumSuffix = ".sha256"
 )
 
 // A repository is a model on the hub other than the default. Its ONNX file is downloaded last, so a folder that has one is complete.
@@ -59,7 +61,38 @@ func (r repository) bundle(ctx context.Context, weights []string) (bundle, error
 			return bundle{}, r.withRemedy(err, "files")
 		}
 	}
-	return cached.bundle(ctx, weights)
+	remedy := "To download the model again, delete " + r.dir
+	b, err := cached.bundle(ctx, weights)
+	if err == nil {
+		err = r.verify(b.files)
+	}
+	if err != nil {
+		return bundle{}, fmt.Errorf("%w\n%s", err, remedy)
+	}
+	b.remedy = remedy
+	return b, nil
+}
+
+// verify compares files with what was downloaded. A file that was copied by hand has no record, and passes.
+func (r repository) verify(files []knownFile) error {
+	for _, f := range files {
+		recorded, err := os.ReadFile(r.path(f.name + sumSuffix))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if string(recorded) != f.sha256 {
+			return fmt.Errorf("%s is damaged: it has changed since it was downloaded", r.path(f.name))
+		}
+	}
+	return nil
+}
+
+// record saves a short text in the model's folder.
+func (r repository) record(file, text string) error {
+	return download.Write(strings.NewReader(text), download.File{Path: r.path(file), Limit: int64(len(text))})
 }
 
 func (r repository) download(ctx context.Context, weights []string) error {
@@ -71,22 +104,33 @@ func (r repository) download(ctx context.Context, weights []string) error {
 	if err != nil {
 		return err
 	}
-	if err := download.Write(strings.NewReader(l.Commit), download.File{Path: r.path(revisionFile), Limit: int64(len(l.Commit))}); err != nil {
+	if err := r.record(revisionFile, l.Commit); err != nil {
 		return err
 	}
 	for _, file := range files {
 		if exists(r.path(file)) {
 			continue
 		}
-		to := download.File{Path: r.path(file), Label: file, Limit: maxModelBytes}
-		if path.Ext(file) == ".json" {
-			to.Check = func(path string) error { return readJSON(path, new(json.RawMessage)) }
-		}
-		if err := r.fetch(ctx, l.Commit, file, to); err != nil {
+		if err := r.downloadFile(ctx, l.Commit, file); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r repository) downloadFile(ctx context.Context, commit, file string) error {
+	to := download.File{Path: r.path(file), Label: file, Limit: maxModelBytes}
+	if path.Ext(file) == ".json" {
+		to.Check = func(path string) error { return readJSON(path, new(json.RawMessage)) }
+	}
+	if err := r.fetch(ctx, commit, file, to); err != nil {
+		return err
+	}
+	sum, err := download.Sum(to.Path)
+	if err != nil {
+		return err
+	}
+	return r.record(file+sumSuffix, sum)
 }
 
 func (r repository) list(ctx context.Context) (listing, error) {

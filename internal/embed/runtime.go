@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 
@@ -20,16 +19,12 @@ const (
 // loadRuntime loads the library that the user named, or else the pinned build that suits the machine.
 func loadRuntime(ctx context.Context, opts Options, want gpu.Device, hardware gpu.Hardware) error {
 	if opts.Library != "" {
-		_, err := os.Stat(opts.Library)
-		if err == nil {
-			err = gpu.LoadLibrary(opts.Library)
-		}
-		if err != nil {
+		if err := gpu.LoadLibrary(opts.Library); err != nil {
 			return fmt.Errorf("%w\nName the libonnxruntime.so of ONNX Runtime 1.24 or later, or none to have one downloaded", err)
 		}
 		return nil
 	}
-	w, err := chooseWheel(runtime.GOARCH, want, hardware.CheckCUDA())
+	w, err := chooseWheel(runtime.GOARCH, want, hardware.Check(gpu.CUDA) == nil)
 	if err != nil {
 		return err
 	}
@@ -39,26 +34,35 @@ func loadRuntime(ctx context.Context, opts Options, want gpu.Device, hardware gp
 			return err
 		}
 		return fmt.Errorf("download ONNX Runtime: %w\nCheck the network and the cache folder, or name a mirror of the Python "+
-			"package index; or unzip onnxruntime/capi/lib* from %s into %s", err, w.file(), dir)
+			"package index; or copy %s into %s", err, w.file(), dir)
 	}
 	if err := gpu.LoadLibrary(filepath.Join(dir, runtimeLibrary)); err != nil {
-		return fmt.Errorf("%w\nThe library needs glibc 2.27 or later. If it is damaged, delete %s", err, dir)
+		return fmt.Errorf("%w\nThe library needs glibc 2.27 or later, and a cache folder that is not mounted noexec", err)
 	}
 	return nil
 }
 
 // chooseWheel takes the CUDA build, which is nine times the size of the others, only where it can run.
-func chooseWheel(arch string, want gpu.Device, cudaProblem error) (wheel, error) {
+func chooseWheel(arch string, want gpu.Device, hasCUDA bool) (wheel, error) {
+	const bridge = "libonnxruntime_providers_shared.so" // through which the main library loads a provider's
 	switch {
-	case want == gpu.CUDA && cudaProblem != nil:
-		return wheel{}, fmt.Errorf("use device cuda: %w\nSet the device to auto to use what the machine has", cudaProblem)
 	case arch == "arm64":
-		return wheel{"onnxruntime", "aarch64", "c6fddce0539a4898c7bef35b052ffd37935b2190e35488eab99ce91887743ea1"}, nil
+		return wheel{"onnxruntime", "aarch64", "c6fddce0539a4898c7bef35b052ffd37935b2190e35488eab99ce91887743ea1", []knownFile{
+			{name: runtimeLibrary, sha256: "9275ef52956228686ae47b0219f67476a1148505084bdc5571e7bf1bf69b11f2"},
+			{name: bridge, sha256: "3b6be288fbfb7dff8770d08a23defdde18e8f7e0f5a2b344a0e5e238c999ea88"},
+		}}, nil
 	case arch != "amd64":
 		return wheel{}, fmt.Errorf("no build of ONNX Runtime is pinned for %s\nName a library of version 1.24 or later", arch)
-	case cudaProblem == nil && (want == gpu.CUDA || want == gpu.Auto):
-		return wheel{"onnxruntime-gpu", "x86_64", "b2b8d6afabf3c23c2c698639a16388816dc7298f388a9ddddf504b283990ea01"}, nil
+	case hasCUDA && (want == gpu.CUDA || want == gpu.Auto):
+		return wheel{"onnxruntime-gpu", "x86_64", "b2b8d6afabf3c23c2c698639a16388816dc7298f388a9ddddf504b283990ea01", []knownFile{
+			{name: runtimeLibrary, sha256: "184096f611d6cfff75f5d4cbaf01f76d736ab10d408d335fca0c85e5a79018db"},
+			{name: bridge, sha256: "086ec1d5388f64153d9c63470d126693db9a182c8ce236d3a1119068471b8a0d"},
+			{name: "libonnxruntime_providers_cuda.so", sha256: "9aacf1788ceae09ca362cbf9bb3c1d69c94cec86e24310de7ad14e6b05b5bb5d"},
+		}}, nil
 	default:
-		return wheel{"onnxruntime-webgpu", "x86_64", "fe5e49e00ad71bc667316d57670bfbf525438783d4a3468e0d337314ec985cbe"}, nil
+		return wheel{"onnxruntime-webgpu", "x86_64", "fe5e49e00ad71bc667316d57670bfbf525438783d4a3468e0d337314ec985cbe", []knownFile{
+			{name: runtimeLibrary, sha256: "882f54a76dde1b6c7e66ed353f29bf167c2a2d4e77875b093205074b31d2c7f4"},
+			{name: bridge, sha256: "086ec1d5388f64153d9c63470d126693db9a182c8ce236d3a1119068471b8a0d"},
+		}}, nil
 	}
 }

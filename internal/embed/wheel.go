@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"path"
@@ -21,37 +20,46 @@ import (
 
 const (
 	defaultPackageIndex = "https://pypi.org/simple"
-	maxWheelBytes       = 2 << 30 // packed, and for each file unpacked
+	maxWheelBytes       = 512 << 20 // packed, and for each file unpacked
 )
 
 // A wheel is a zip file in which Microsoft publishes ONNX Runtime for Python. The libraries in it need no Python.
-type wheel struct{ project, machine, sha256 string }
+type wheel struct {
+	project, machine, sha256 string
+	libraries                []knownFile // those that are used
+}
 
 func (w wheel) file() string {
 	return fmt.Sprintf("%s-%s-cp312-cp312-manylinux_2_27_%[3]s.manylinux_2_28_%[3]s.whl",
 		strings.ReplaceAll(w.project, "-", "_"), runtimeVersion, w.machine)
 }
 
-// install puts the wheel's libraries into dir, unless they are there.
+// install puts the wheel's libraries into dir, unless they are there and intact: a damaged one would crash the process.
+// A wheel that was copied into dir serves in place of a download.
 func (w wheel) install(ctx context.Context, client download.Client, index, dir string) error {
-	library := filepath.Join(dir, runtimeLibrary)
-	if exists(library) {
-		return nil
-	}
-	return download.Lock(ctx, dir, func() error {
-		if exists(library) {
-			return nil // whoever held the lock fetched it
+	archive := download.File{Path: filepath.Join(dir, w.file()), Label: w.project, Limit: maxWheelBytes, Check: download.SHA256(w.sha256)}
+	return download.Ensure(ctx, dir, func() error { return w.check(dir) }, func() error {
+		if archive.Check(archive.Path) == nil {
+			return w.unpack(archive.Path, dir)
 		}
 		link, err := w.find(ctx, client, index)
 		if err != nil {
 			return err
 		}
-		archive := download.File{Path: filepath.Join(dir, w.file()), Label: w.project, Limit: maxWheelBytes, Check: download.SHA256(w.sha256)}
 		if err := client.Get(ctx, link, "", func(resp *http.Response) error { return client.Save(resp, archive) }); err != nil {
 			return err
 		}
-		return errors.Join(unpack(archive.Path, dir), download.Remove(archive.Path))
+		return errors.Join(w.unpack(archive.Path, dir), download.Remove(archive.Path))
 	})
+}
+
+func (w wheel) check(dir string) error {
+	for _, library := range w.libraries {
+		if err := download.SHA256(library.sha256)(filepath.Join(dir, library.name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var hyperlink = regexp.MustCompile(`href=["']([^"']+)`)
@@ -81,18 +89,17 @@ func (w wheel) find(ctx context.Context, client download.Client, index string) (
 	return link, err
 }
 
-// unpack writes the main library last, so that a folder that has it is complete.
-func unpack(archive, dir string) (err error) {
+func (w wheel) unpack(archive, dir string) (err error) {
 	z, err := zip.OpenReader(archive)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, z.Close()) }()
-	providers, err := fs.Glob(z, "onnxruntime/capi/libonnxruntime_providers_*.so")
-	if err != nil {
-		return err
+	names := []string{"onnxruntime/LICENSE"}
+	for _, library := range w.libraries {
+		names = append(names, "onnxruntime/capi/"+library.name)
 	}
-	for _, name := range append(providers, "onnxruntime/LICENSE", "onnxruntime/capi/"+runtimeLibrary) {
+	for _, name := range names {
 		f, err := z.Open(name)
 		if err != nil {
 			return err

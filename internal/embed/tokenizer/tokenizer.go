@@ -7,6 +7,7 @@ package tokenizer
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -28,6 +29,7 @@ type model interface {
 }
 
 // Parse reads a tokenizer.json. Its padding and truncation settings are ignored: they are the caller's to choose.
+// A sound file that needs what is not implemented gives [errors.ErrUnsupported].
 func Parse(data []byte) (*Tokenizer, error) {
 	var file struct {
 		AddedTokens   []addedToken    `json:"added_tokens"`
@@ -70,7 +72,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 }
 
 func unsupported(what, value string) error {
-	return fmt.Errorf("the tokenizer's %s %q is not supported\nChoose another model", what, value)
+	return fmt.Errorf("%w: the tokenizer's %s %q", errors.ErrUnsupported, what, value)
 }
 
 // Overhead returns how many special tokens surround every text.

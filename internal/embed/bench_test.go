@@ -1,0 +1,65 @@
+package embed_test
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/embed"
+	"github.com/codenavi/codenavi/internal/embed/embedtest"
+)
+
+const question = "where are idle HTTP connections closed"
+
+// digests returns a call's worth of passages that reach the limit of a CPU.
+func digests(m *embed.Model) []string {
+	return slices.Repeat(embedtest.Texts()[:1], m.Info().BatchHint)
+}
+
+func BenchmarkPassages(b *testing.B) {
+	m := embedtest.Load(b)
+	texts := digests(m)
+	for b.Loop() {
+		passages(b, m, texts...)
+	}
+	b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "passages/s")
+}
+
+func BenchmarkQuery(b *testing.B) {
+	m := embedtest.Load(b)
+	b.Run("idle", func(b *testing.B) { timeQueries(b, m) })
+	b.Run("indexing", func(b *testing.B) {
+		ctx, stop := context.WithCancel(b.Context())
+		var indexer sync.WaitGroup
+		defer indexer.Wait()
+		defer stop()
+		indexer.Go(func() {
+			for ctx.Err() == nil {
+				if _, err := m.Passages(ctx, digests(m)); err != nil && ctx.Err() == nil {
+					b.Error(err)
+					return
+				}
+			}
+		})
+		timeQueries(b, m)
+	})
+}
+
+// timeQueries pauses between queries, as users do: queries that follow at once would keep the passages off a core.
+func timeQueries(b *testing.B, m *embed.Model) {
+	var times []time.Duration
+	pace := time.NewTicker(20 * time.Millisecond)
+	defer pace.Stop()
+	for b.Loop() {
+		<-pace.C
+		start := time.Now()
+		query(b, m, question)
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+	b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+}
