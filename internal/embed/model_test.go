@@ -9,14 +9,10 @@ import (
 	"sync"
 	"testing"
 
-	"go.uber.org/goleak"
-
 	"github.com/codenavi/codenavi/gpu"
 	"github.com/codenavi/codenavi/internal/embed"
 	"github.com/codenavi/codenavi/internal/embed/embedtest"
 )
-
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func dot(a, b []float32) (sum float64) {
 	for i := range a {

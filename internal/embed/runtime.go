@@ -24,22 +24,37 @@ func loadRuntime(ctx context.Context, opts Options, want gpu.Device, hardware gp
 		}
 		return nil
 	}
-	w, err := chooseWheel(runtime.GOARCH, want, hardware.Check(gpu.CUDA) == nil)
+	library, err := installRuntime(ctx, opts, want, hardware)
 	if err != nil {
 		return err
 	}
-	dir := filepath.Join(opts.CacheDir, "runtime", w.project+"-"+runtimeVersion+"-"+w.machine)
-	if err := w.install(ctx, download.Client{Progress: opts.Progress}, opts.PackageIndex, dir); err != nil {
-		if errors.Is(err, context.Canceled) {
-			return err
-		}
-		return fmt.Errorf("download ONNX Runtime: %w\nCheck the network and the cache folder, or name a mirror of the Python "+
-			"package index; or copy %s into %s", err, w.file(), dir)
-	}
-	if err := gpu.LoadLibrary(filepath.Join(dir, runtimeLibrary)); err != nil {
+	if err := gpu.LoadLibrary(library); err != nil {
 		return fmt.Errorf("%w\nThe library needs glibc 2.27 or later, and a cache folder that is not mounted noexec", err)
 	}
 	return nil
+}
+
+// InstallRuntime puts the pinned ONNX Runtime for a CPU into the cache, and returns the path of its library.
+// [Load] does so itself; this serves a caller that runs a model of its own.
+func InstallRuntime(ctx context.Context, opts Options) (string, error) {
+	return installRuntime(ctx, opts, gpu.CPU, gpu.Hardware{})
+}
+
+func installRuntime(ctx context.Context, opts Options, want gpu.Device, hardware gpu.Hardware) (string, error) {
+	w, err := chooseWheel(runtime.GOARCH, want, hardware.Check(gpu.CUDA) == nil)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(opts.CacheDir, "runtime", w.project+"-"+runtimeVersion+"-"+w.machine)
+	switch err := w.install(ctx, download.Client{Progress: opts.Progress}, opts.PackageIndex, dir); {
+	case err == nil:
+		return filepath.Join(dir, runtimeLibrary), nil
+	case errors.Is(err, context.Canceled):
+		return "", err
+	default:
+		return "", fmt.Errorf("download ONNX Runtime: %w\nCheck the network and the cache folder, or name a mirror of the Python "+
+			"package index; or copy %s into %s", err, w.file(), dir)
+	}
 }
 
 // chooseWheel takes the CUDA build, which is nine times the size of the others, only where it can run.

@@ -42,11 +42,7 @@ func (w wheel) install(ctx context.Context, client download.Client, index, dir s
 		if archive.Check(archive.Path) == nil {
 			return w.unpack(archive.Path, dir)
 		}
-		link, err := w.find(ctx, client, index)
-		if err != nil {
-			return err
-		}
-		if err := client.Get(ctx, link, "", func(resp *http.Response) error { return client.Save(resp, archive) }); err != nil {
+		if err := w.download(ctx, client, index, archive); err != nil {
 			return err
 		}
 		return errors.Join(w.unpack(archive.Path, dir), download.Remove(archive.Path))
@@ -60,6 +56,14 @@ func (w wheel) check(dir string) error {
 		}
 	}
 	return nil
+}
+
+func (w wheel) download(ctx context.Context, client download.Client, index string, to download.File) error {
+	link, err := w.find(ctx, client, index)
+	if err != nil {
+		return err
+	}
+	return client.Get(ctx, link, "", func(resp *http.Response) error { return client.Save(resp, to) })
 }
 
 var hyperlink = regexp.MustCompile(`href=["']([^"']+)`)

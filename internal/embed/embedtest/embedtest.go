@@ -48,3 +48,13 @@ func Load(t testing.TB) *embed.Model {
 	})
 	return m
 }
+
+// Library returns the path of ONNX Runtime in [CacheDir], and downloads it if need be.
+func Library(t testing.TB) string {
+	t.Helper()
+	path, err := embed.InstallRuntime(t.Context(), Options(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/codenavi/codenavi/internal/download"
+	"github.com/codenavi/codenavi/internal/embed"
 )
 
 // A HubFile is one file of a model on the Hugging Face hub.
@@ -34,4 +35,12 @@ func (f HubFile) Path(t testing.TB) string {
 		t.Fatalf("download %s of %s: %v", f.Name, f.Model, err)
 	}
 	return file.Path
+}
+
+// FullWeights returns the default model's unquantized ONNX file, which a GPU runs.
+func FullWeights() HubFile {
+	return HubFile{
+		embed.DefaultModel, "751bff37182d3f1213fa05d7196b954e230abad9",
+		"onnx/model.onnx", "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+	}
 }

@@ -1,0 +1,39 @@
+"""Prints tiny ONNX models in base64, by name. Each gives a token the row [1, its id / 1000]."""
+
+import base64
+import json
+import sys
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+TABLE = np.stack([np.ones(30522), np.arange(30522) / 1000], axis=1).astype(np.float32)
+
+
+def model(inputs, outputs, table=TABLE):
+    nodes = [
+        helper.make_node("Gather", ["table", inputs[0]], ["last_hidden_state"]),
+        helper.make_node("ReduceMax", ["last_hidden_state"], ["sentence_embedding"], axes=[1], keepdims=0),
+        helper.make_node("ReduceMean", ["last_hidden_state"], ["mean"], axes=[1], keepdims=0),
+    ]
+    graph = helper.make_graph(
+        nodes,
+        "tiny",
+        [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"]) for name in inputs],
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+        [numpy_helper.from_array(table, "table")],
+    )
+    data = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
+    return base64.b64encode(data).decode()
+
+
+json.dump(
+    {
+        "both": model(["input_ids", "attention_mask", "position_ids"], ["last_hidden_state", "sentence_embedding"]),
+        "unmasked": model(["input_ids"], ["mean"]),
+        "images": model(["pixel_values"], ["last_hidden_state"]),
+        "zeros": model(["input_ids"], ["last_hidden_state"], TABLE * 0),
+        "small vocabulary": model(["input_ids"], ["last_hidden_state"], TABLE[:10]),
+    },
+    sys.stdout,
+)
