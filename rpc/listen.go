@@ -22,7 +22,7 @@ func Listen(path string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := makePrivateFolder(filepath.Dir(addr.Name)); err != nil {
+	if err := makePrivateFolder(filepath.Dir(addr.Name), os.Geteuid()); err != nil {
 		return nil, err
 	}
 	if err := removeDeadSocket(addr); err != nil {
@@ -52,7 +52,7 @@ func address(path string) (*net.UnixAddr, error) {
 	return &net.UnixAddr{Net: "unix", Name: path}, nil
 }
 
-func makePrivateFolder(dir string) error {
+func makePrivateFolder(dir string, uid int) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return fmt.Errorf("make the socket's folder: %w\nChoose a path in a folder that you can write to", err)
 	}
@@ -62,7 +62,7 @@ func makePrivateFolder(dir string) error {
 	switch err := errors.Join(linkErr, folderErr); {
 	case err != nil:
 		return fmt.Errorf("check the socket's folder: %w", err)
-	case !isOurs(link) || !isOurs(folder):
+	case !belongsTo(link, uid) || !belongsTo(folder, uid):
 		return fmt.Errorf("the socket's folder %s belongs to another user\nChoose a path in a new folder, which will be made private", dir)
 	case folder.Mode().Perm()&0o077 != 0:
 		return fmt.Errorf("the socket's folder %s is open to other users (mode %o)\nChoose a path in a new folder, which will be made private, or give this one mode 700", dir, folder.Mode().Perm())
@@ -70,9 +70,9 @@ func makePrivateFolder(dir string) error {
 	return nil
 }
 
-func isOurs(info fs.FileInfo) bool {
+func belongsTo(info fs.FileInfo, uid int) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && int(stat.Uid) == os.Geteuid()
+	return ok && int(stat.Uid) == uid
 }
 
 func removeDeadSocket(addr *net.UnixAddr) error {

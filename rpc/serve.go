@@ -97,7 +97,8 @@ func converse(ctx context.Context, conn net.Conn, d dispatcher) error {
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, maxLineBytes)
 	for lines.Scan() && ctx.Err() == nil {
-		if reply := d.answerLine(ctx, lines.Bytes()); reply != nil {
+		// A call that the server's stop cut short has no true answer.
+		if reply := d.answerLine(ctx, lines.Bytes()); reply != nil && ctx.Err() == nil {
 			if err := send(conn, reply); err != nil {
 				return err
 			}

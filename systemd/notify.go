@@ -5,6 +5,7 @@ package systemd
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/coreos/go-systemd/v22/daemon"
 )
@@ -29,8 +30,8 @@ func Stopping() error {
 
 // statusField makes status one line of UTF-8. A line break in it would start another field.
 func statusField(status string) string {
-	words := strings.Fields(strings.ToValidUTF8(status, "\ufffd"))
-	return fmt.Sprintf("STATUS=%.*s", maxStatusRunes, strings.Join(words, " "))
+	pieces := strings.FieldsFunc(strings.ToValidUTF8(status, "\ufffd"), unicode.IsControl)
+	return fmt.Sprintf("STATUS=%.*s", maxStatusRunes, strings.Join(pieces, " "))
 }
 
 func notify(message string) error {

@@ -16,6 +16,8 @@ const (
 	exitError    = 2
 )
 
+const noteLabel = "Note: "
+
 // codeOK completes api's codes, which name only failures.
 const codeOK api.Code = "OK"
 
@@ -95,18 +97,18 @@ func (o outcome) layOut(answer, remarks *printer) error {
 		}
 	}
 	for _, note := range o.Notes {
-		remarks.block("", "Note: "+note)
+		remarks.block("", noteLabel+note)
 	}
 	remarks.block("", o.Hint)
 	return nil
 }
 
-// cutRemarks takes the hint and the notes off the end of a tool's text, each with its label.
+// cutRemarks takes the hint and the notes off the end of a tool's text.
 func cutRemarks(text string, remarks []string) string {
-	text = strings.TrimRight(text, "\n")
+	text = strings.TrimRight(text, " \n")
 	for i, remark := range remarks {
 		if rest, found := strings.CutSuffix(text, remark); found && remark != "" {
-			return cutRemarks(rest[:strings.LastIndexByte(rest, '\n')+1], slices.Delete(remarks, i, i+1))
+			return cutRemarks(strings.TrimSuffix(rest, noteLabel), slices.Delete(remarks, i, i+1))
 		}
 	}
 	return text
