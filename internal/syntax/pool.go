@@ -17,6 +17,8 @@ import (
 // ErrClosed is what Analyze returns once its pool is closed.
 var ErrClosed = errors.New("the parser pool is closed")
 
+var errNoWorker = errors.New("start a parser process")
+
 // PoolOptions configures a Pool. The zero value is fit for use.
 type PoolOptions struct {
 	// Workers is the most files that are parsed at once; one for each processor if 0.
@@ -31,10 +33,9 @@ type PoolOptions struct {
 type limits struct {
 	time   time.Duration // for one file
 	memory int           // for one file
-	idle   time.Duration // without work, after which one worker at most remains
-	// A worker that holds more than bloated after a file exits, since freed
-	// trees stay resident. So does the last idle one if it holds more than warm.
-	bloated, warm int
+	idle   time.Duration // without work, after which the workers exit
+	// A worker that holds more than bloated after a file exits, since freed trees stay resident.
+	bloated int
 }
 
 // A Pool analyses texts, starting worker processes as it needs them. It is safe for concurrent use.
@@ -48,9 +49,9 @@ type Pool struct {
 	end   context.CancelFunc
 	close sync.Once
 
-	mu     sync.Mutex // guards what follows
-	idle   []*worker  // the most recently used is last
-	shrink *time.Timer
+	mu     sync.Mutex  // guards what follows
+	idle   []*worker   // the most recently used is last
+	shrink *time.Timer // calls stopIdle
 }
 
 // NewPool returns a pool with no workers yet. The program must call RunWorkerIfAsked.
@@ -58,7 +59,7 @@ func NewPool(opts PoolOptions) *Pool {
 	p := &Pool{
 		program: "/proc/self/exe", // still this program after its file is replaced by an upgrade
 		limits: limits{
-			time: cmp.Or(opts.Timeout, 30*time.Second), memory: 1 << 30, idle: 5 * time.Second, bloated: 128 << 20, warm: 48 << 20,
+			time: cmp.Or(opts.Timeout, 30*time.Second), memory: 1 << 30, idle: 10 * time.Second, bloated: 128 << 20,
 		},
 		logger: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		slots:  make(chan struct{}, cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0))),
@@ -67,8 +68,9 @@ func NewPool(opts PoolOptions) *Pool {
 	return p
 }
 
-// Analyze returns the outline of a text. It fails only if ctx ends or the pool
-// is closed: a text that cannot be parsed gets a Result with a Fallback.
+// Analyze returns the outline of a text. One that cannot be parsed gets a Result
+// with a Fallback. An error is never the text's fault, so the call may be repeated:
+// ctx has ended, the pool is closed, or the system lets no worker run.
 func (p *Pool) Analyze(ctx context.Context, lang language.ID, text []byte) (Result, error) {
 	if err := p.interruption(ctx); err != nil {
 		return Result{}, err
@@ -76,14 +78,17 @@ func (p *Pool) Analyze(ctx context.Context, lang language.ID, text []byte) (Resu
 	if !lang.HasSymbols() {
 		return Result{Outline: withoutParser(lang, text)}, nil
 	}
-	o, failure := p.parse(ctx, lang, text)
-	if failure == nil {
+	o, err := p.parse(ctx, lang, text)
+	if err == nil {
 		return Result{Outline: o}, nil
 	}
-	if err := p.interruption(ctx); err != nil {
+	if interruption := p.interruption(ctx); interruption != nil {
+		return Result{}, interruption
+	}
+	if errors.Is(err, errNoWorker) {
 		return Result{}, err
 	}
-	return Result{Outline: withoutParser(lang, text), Fallback: failure.Error()}, nil
+	return Result{Outline: withoutParser(lang, text), Fallback: err.Error()}, nil
 }
 
 // Close interrupts the analyses under way, and returns once every worker has ended.
@@ -93,12 +98,7 @@ func (p *Pool) Close() error {
 		for range cap(p.slots) {
 			p.slots <- struct{}{}
 		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.shrink != nil {
-			p.shrink.Stop()
-		}
-		p.stopIdle(0)
+		p.stopIdle()
 	})
 	return nil
 }
@@ -121,21 +121,28 @@ func (p *Pool) parse(ctx context.Context, lang language.ID, text []byte) (outlin
 	case <-ctx.Done():
 		return outline.Outline{}, ctx.Err()
 	}
-	for w := p.takeIdle(); ; w = nil {
-		if w == nil {
-			var err error
-			if w, err = startWorker(p.program, p.logger); err != nil {
-				return outline.Outline{}, fmt.Errorf("the parser could not start: %w", err)
-			}
+	// A used worker may have died of something else, so only a new one's crash is the file's fault.
+	if w := p.takeIdle(); w != nil {
+		if o, err := p.use(ctx, w, lang, text); !errors.Is(err, errCrashed) && !errors.Is(err, errDismissed) {
+			return o, err
 		}
-		o, err := w.analyze(ctx, lang, text, p.limits)
-		// A used worker may have died of something else, so only a new one's crash is the file's fault.
-		if errors.Is(err, errCrashed) && w.used {
-			continue
-		}
-		p.release(w, len(text))
-		return o, err
 	}
+	const attempts = 3
+	for range attempts {
+		w, err := startWorker(p.program, p.logger)
+		if err != nil {
+			return outline.Outline{}, fmt.Errorf("%w: %w", errNoWorker, err)
+		}
+		if o, err := p.use(ctx, w, lang, text); !errors.Is(err, errDismissed) {
+			return o, err
+		}
+	}
+	return outline.Outline{}, fmt.Errorf("%w: %w", errNoWorker, errDismissed)
+}
+
+func (p *Pool) use(ctx context.Context, w *worker, lang language.ID, text []byte) (outline.Outline, error) {
+	defer p.release(w, len(text))
+	return w.analyze(ctx, lang, text, p.limits)
 }
 
 func (p *Pool) takeIdle() *worker {
@@ -161,26 +168,20 @@ func (p *Pool) release(w *worker, size int) {
 		p.idle = append(p.idle, w)
 	}
 	if p.shrink == nil {
-		p.shrink = time.AfterFunc(p.limits.idle, p.keepOneWarm)
+		p.shrink = time.AfterFunc(p.limits.idle, p.stopIdle)
 	} else {
 		p.shrink.Reset(p.limits.idle)
 	}
 }
 
-// keepOneWarm stops the idle workers, but for a small one that spares the next edit a start.
-func (p *Pool) keepOneWarm() {
+func (p *Pool) stopIdle() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.stopIdle(1)
-	if len(p.idle) == 1 && p.idle[0].memory() > p.limits.warm {
-		p.stopIdle(0)
+	if p.shrink != nil {
+		p.shrink.Stop()
 	}
-}
-
-// stopIdle stops all idle workers but the keep most recently used. The caller holds p.mu.
-func (p *Pool) stopIdle(keep int) {
-	for len(p.idle) > keep {
-		p.idle[0].stop()
-		p.idle = p.idle[1:]
+	for _, w := range p.idle {
+		w.stop()
 	}
+	p.idle = nil
 }

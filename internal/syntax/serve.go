@@ -18,6 +18,10 @@ import (
 // workerVariable is set in the environment of a worker process.
 const workerVariable = "CODENAVI_PARSER_WORKER"
 
+// stopSignals may be sent to the whole service. A worker ignores them, which
+// leaves the daemon to finish in its own order.
+var stopSignals = []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP}
+
 // RunWorkerIfAsked must be the first call in main, and in TestMain, of any
 // program that uses a Pool. If a Pool started this process, it serves that Pool
 // and exits. Otherwise it returns at once.
@@ -25,8 +29,7 @@ func RunWorkerIfAsked() {
 	if os.Getenv(workerVariable) == "" {
 		return
 	}
-	// A signal to the whole service must leave the daemon to finish in its own order.
-	signal.Ignore(unix.SIGINT, unix.SIGTERM, unix.SIGHUP)
+	signal.Ignore(stopSignals...)
 	runtime.GOMAXPROCS(1)
 	go exitOnHangUp()
 	if err := serve(os.Stdin, os.Stdout); err != nil {

@@ -20,6 +20,7 @@ var update = flag.Bool("update", false, "rewrite the outlines in testdata")
 
 func TestMain(m *testing.M) {
 	RunWorkerIfAsked()
+	runHostIfAsked()
 	goleak.VerifyTestMain(m)
 }
 

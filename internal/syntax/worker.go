@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 	"time"
 
@@ -25,18 +26,21 @@ const (
 	memoryCheckInterval = 50 * time.Millisecond
 )
 
-// errCrashed reports a worker that ended, or broke the protocol, of its own accord.
-var errCrashed = errors.New("the parser crashed")
+var (
+	// errCrashed reports a worker that ended, or broke the protocol, of its own accord.
+	errCrashed = errors.New("the parser crashed")
+	// errDismissed reports a worker that one of the stopSignals reached before it could ignore them.
+	errDismissed = errors.New("a signal stopped it")
+)
 
 // A worker is the pool's handle on one worker process. One goroutine uses it at a time.
 type worker struct {
 	cmd      *exec.Cmd
-	requests io.Writer
+	requests io.WriteCloser
 	replies  *bufio.Reader
 	stderr   firstBytes
 	logger   *slog.Logger
 
-	used    bool // it has answered a request
 	stopped bool
 }
 
@@ -118,10 +122,12 @@ func (w *worker) exchange(lang language.ID, text []byte) (r reply) {
 func (w *worker) accept(r reply) (outline.Outline, error) {
 	if r.err != nil {
 		w.stop()
+		if status, ok := w.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && slices.Contains(stopSignals, os.Signal(status.Signal())) {
+			return outline.Outline{}, errDismissed
+		}
 		w.logger.Warn("a parser worker crashed", "state", w.cmd.ProcessState.String(), "error", r.err, "output", string(w.stderr))
 		return outline.Outline{}, fmt.Errorf("%w (%v)", errCrashed, w.cmd.ProcessState)
 	}
-	w.used = true
 	if r.refusal != "" {
 		return outline.Outline{}, errors.New(r.refusal)
 	}

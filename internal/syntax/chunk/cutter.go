@@ -71,9 +71,22 @@ func (c *cutter) bestCut(span outline.Span, limit int) uint32 {
 		}
 	}
 	if best == 0 {
-		return cutInLine(c.text.Bytes, even)
+		return c.forcedCut(span, even)
 	}
 	return best
+}
+
+// forcedCut cuts at or around offset, where long lines leave no good choice.
+func (c *cutter) forcedCut(span outline.Span, offset uint32) uint32 {
+	n := c.text.At(offset)
+	switch end := min(c.text.Start(n+1), span.End); {
+	case len(c.text.Line(n)) > LongestWholeLine:
+		return cutInLine(c.text.Bytes, offset)
+	case end-span.Start <= Limit:
+		return end
+	default:
+		return c.text.Start(n)
+	}
 }
 
 // cost returns the harm of a cut before line n.

@@ -111,7 +111,7 @@ func (f *finder) record(match *sitter.QueryMatch) {
 		case roleBody:
 			found.body = uint32(node.StartByte())
 		case roleDoc:
-			found.doc = spanOf(node)
+			found.doc = f.text.Trim(spanOf(node))
 		case roleDeclaration, roleIgnore, roleMembers:
 			found.capture, found.span = c, f.text.Trim(spanOf(node))
 		case roleLocal, rolePublic, rolePrivate, roleLabel:

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
@@ -39,6 +40,9 @@ func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, erro
 			return outline.Outline{}, err
 		}
 		a.queries[id] = q
+	}
+	if !bytes.HasSuffix(source, []byte("\n")) { // Kotlin's scanner never returns from an annotation that ends the text
+		source = append(slices.Clip(source), '\n')
 	}
 	file := &preprocess.File{Text: hide(source, q.table.Hide)}
 	if q.table.Preprocess {

@@ -1,0 +1,53 @@
+package syntax
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/codenavi/codenavi/internal/language"
+)
+
+// At these sizes, work that grows with the square of the text runs into the
+// pool's limits or the test's own, while linear work takes about a second.
+func TestOddFiles(t *testing.T) {
+	repeat := strings.Repeat
+	tests := []struct {
+		name, text string
+		symbols    int
+	}{
+		{"dump.sql", repeat("INSERT INTO t VALUES (1, 'a name', 3.14);\n", 125_000), 0},
+		{"one-line-dump.sql", "INSERT INTO t VALUES " + repeat("(1,'é'),", 600_000), 0},
+		{"one-line.js", repeat("function f(a){return a+'"+repeat("x", 74)+"'};", 30_000), 30_000},
+		{"brackets.js", "const deep = " + repeat("[", 20_000) + repeat("]", 20_000) + "\n", 1},
+		{"brackets.py", "deep = " + repeat("(", 20_000) + repeat(")", 20_000) + "\n", 1},
+		{"brackets.go", "package p\nvar deep = " + repeat("(", 20_000) + "1" + repeat(")", 20_000) + "\n", 1},
+		{"brackets.c", "int deep(void) " + repeat("{", 20_000) + repeat("}", 20_000) + "\n", 1},
+		{"namespaces.cpp", repeat("namespace n {\n", 20_000) + repeat("}\n", 20_000), 32},
+		{"conditions.c", repeat("#if A\n", 20_000) + "int deep;\n" + repeat("#else\n#endif\n", 20_000), 1},
+		{"functions.js", repeat("function f() {\n", 20_000) + repeat("}\n", 20_000), 32},
+		{"cut-off.py", "def whole():\n    pass\n\ntry:\n    import fast\n", 1},
+		{"cut-off.js", "function whole() {}\ntry {\n  run(\n", 1},
+		{"cut-off.kt", "val whole = 1\nval label\n    @OptIn(Internal", 2},
+		{"longest-whole-line.sql", repeat("x", 1500) + "\n" + repeat("a short line\n", 20), 0},
+		{"tiny.go", "package p\n" + repeat("func f() {}\n", 50_000), 50_000},
+		{"tiny.py", repeat("def f(): pass\n", 30_000), 30_000},
+		{"defines.h", repeat("#define A 1\n", 50_000), 50_000},
+		{"one-line-fields.go", "package p\ntype T struct {" + repeat("a int;", 30_000) + "}\n", 30_001},
+		{"names.c", "int " + repeat("a, ", 30_000) + "z;\n", 30_001},
+		{"comment.go", "package p\n" + repeat("// word\n", 100_000) + "func f() {}\n", 1},
+		{"section.md", "# Title\n\n" + repeat("A sentence of words. ", 3000), 1},
+		{"headings.md", repeat("## Title\n", 50_000), 50_000},
+		{"headings.rst", repeat("Title\n=====\n\n", 50_000), 50_000},
+		{"blank.txt", repeat("\n", 1_000_000) + "end", 0},
+		{"empty.go", "", 0},
+	}
+	pool := newPool(t, PoolOptions{})
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			text := []byte(test.text)
+			if o := parsed(t, pool, language.Detect(test.name, text), text); len(o.Symbols) != test.symbols {
+				t.Errorf("got %d symbols, want %d", len(o.Symbols), test.symbols)
+			}
+		})
+	}
+}
