@@ -128,7 +128,8 @@ func parseList(text string, quoted bool) ([]string, error) {
 	case len(list) > MaxArrayItems:
 		return nil, fmt.Errorf("has %d items, and the limit is %d", len(list), MaxArrayItems)
 	}
-	return list, nil
+	// An empty item means as little as an empty argument. As a prefix, it would match every path.
+	return slices.DeleteFunc(list, func(item string) bool { return item == "" }), nil
 }
 
 func (p *Param) parseString(text string, quoted bool) (string, error) {

@@ -22,7 +22,7 @@ const (
 // tool's argument struct and from that field's tags:
 //
 //	json     the name
-//	required "true" if the argument must be given and not blank
+//	required "true" if the argument must be given and not empty
 //	doc      the description
 //	default  the value when the argument is absent
 //	enum     the allowed values, separated by commas
