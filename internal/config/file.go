@@ -33,6 +33,11 @@ func readFile(path string) (*file, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) {
+			return nil, fmt.Errorf("%s, line %d: the text is not valid UTF-8; save the file as UTF-8", path, i+1)
+		}
+	}
 	f := &file{path: path, text: text}
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) { // the parser wants a last comment ended
 		f.text = append(f.text, f.newline()...)
@@ -46,11 +51,6 @@ func readFile(path string) (*file, error) {
 	}
 	if f.root.Value.Kind() != '{' {
 		return nil, f.errorAt(f.root, `the settings are not a JSON object; write them as {"key": value}`)
-	}
-	for v := range f.root.All() {
-		if literal, ok := v.Value.(hujson.Literal); ok && !utf8.Valid(literal) {
-			return nil, f.errorAt(*v, "the text is not valid UTF-8; save the file as UTF-8")
-		}
 	}
 	return f, nil
 }
