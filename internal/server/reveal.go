@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +18,9 @@ const howToCall = `Run one with reveal_tools(call="NAME", args='{"argument": "va
 
 // revealTools answers reveal_tools. It has no output schema, so a tool that it runs answers in text alone.
 func (e *endpoint) revealTools(ctx context.Context, raw api.Arguments) (string, error) {
+	if names := raw["names"]; bytes.HasPrefix(names, []byte("[")) { // models often send an array, whose text words can split
+		raw["names"], _ = json.Marshal(string(names)) // a string always encodes
+	}
 	args, err := api.RevealTools.Decode(raw)
 	if err != nil {
 		return "", err
