@@ -32,8 +32,8 @@ func newOptions(device Device) (*ort.SessionOptions, error) {
 func useDevice(options *ort.SessionOptions, device Device) error {
 	switch device {
 	case CPU:
-		// The fused LayerNormalization kernel of the CPU provider is several times slower than the operators that it
-		// replaces, enough to take a quarter of an int8 run. BenchmarkPassages in internal/embed shows the difference.
+		// The fused LayerNormalization kernel of the CPU provider is slower than the operators that it
+		// replaces, enough to cost a quarter or more of an int8 run. BenchmarkPassages in internal/embed shows the difference.
 		return options.AddSessionConfigEntry("optimization.disable_specified_optimizers", "LayerNormFusionL1;LayerNormFusionL2")
 	case WebGPU:
 		return options.AppendExecutionProvider("WebGPU", nil)

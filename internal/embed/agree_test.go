@@ -26,21 +26,22 @@ func pythonVectors(t *testing.T, weights string, cases ...reference) (vectors []
 	t.Helper()
 	embedtest.Python(t, "testdata/vectors.py", struct {
 		Tokenizer, Weights string
+		Quantized          bool
 		Cases              []reference
-	}{defaultPath(t, tokenizerFile), defaultPath(t, weights), cases}, &vectors)
+	}{defaultPath(t, tokenizerFile), defaultPath(t, weights), weights == quantizedFile, cases}, &vectors)
 	return vectors
 }
 
 // rounding is how far float32 arithmetic in another order may lower a cosine.
 const rounding = 1e-5
 
-func checkNear(t *testing.T, texts []string, got, want [][]float32, tolerance float64) {
+func checkNear(t *testing.T, texts []string, got, want [][]float32) {
 	t.Helper()
 	for i, text := range texts {
 		if len(got[i]) != len(want[i]) {
 			t.Fatalf("%d dimensions, want %d", len(got[i]), len(want[i]))
 		}
-		if cosine := dot(got[i], want[i]); math.Abs(cosine-1) > tolerance {
+		if cosine := dot(got[i], want[i]); math.Abs(cosine-1) > rounding {
 			t.Errorf("%.60q: the cosine is %v", text, cosine)
 		}
 	}
@@ -57,15 +58,15 @@ func queries(t *testing.T, m *embed.Model, texts []string) (vectors [][]float32)
 func TestCPUVectorsAgreeWithPython(t *testing.T) {
 	m, texts := embedtest.Load(t), embedtest.Texts()
 	want := pythonVectors(t, quantizedFile, reference{Texts: texts, Limit: 256, Pooling: "mean"}, reference{Texts: texts, Limit: 40, Pooling: "mean"})
-	checkNear(t, texts, queries(t, m, texts), want[0], rounding)
-	checkNear(t, texts, passages(t, m, texts...), want[1], rounding)
+	checkNear(t, texts, queries(t, m, texts), want[0])
+	checkNear(t, texts, passages(t, m, texts...), want[1])
 }
 
 func TestBatchedVectorsAgreeWithPython(t *testing.T) {
 	opts := newMirror(t, nil).options(t, embed.DefaultModel)
 	link(t, modelDir(opts.CacheDir, embed.DefaultModel), tokenizerFile, fullFile)
 	m, texts := loadAsForGPU(t, opts), embedtest.Texts()
-	checkNear(t, texts, passages(t, m, texts...), pythonVectors(t, fullFile, reference{Texts: texts, Limit: 256, Pooling: "mean"})[0], rounding)
+	checkNear(t, texts, passages(t, m, texts...), pythonVectors(t, fullFile, reference{Texts: texts, Limit: 256, Pooling: "mean"})[0])
 	if info := m.Info(); info.Digests || info.ID == embedtest.Load(t).Info().ID {
 		t.Errorf("Info() = %+v", info)
 	}
@@ -140,8 +141,8 @@ func TestModelsOwnSettingsAgreeWithPython(t *testing.T) {
 	for i, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			m := load(t, optionsFor(t, link(t, write(t, filepath.Join(t.TempDir(), c.name), c.files), tokenizerFile, fullFile)))
-			checkNear(t, texts, queries(t, m, texts), want[2*i], rounding)
-			checkNear(t, texts, passages(t, m, texts...), want[2*i+1], rounding)
+			checkNear(t, texts, queries(t, m, texts), want[2*i])
+			checkNear(t, texts, passages(t, m, texts...), want[2*i+1])
 			if other, ok := names[m.Info().ID]; ok {
 				t.Errorf("it has the ID of %q", other)
 			}
