@@ -95,13 +95,16 @@ func DecodeSegment(record []byte, resolve func(path string, key Key) File) (*Seg
 			break
 		}
 		identity.Write(append([]byte(path+"\x00"), key...))
-		if s.files[n] = resolve(path, Key(key)); s.files[n].Content == nil {
-			s.files[n].Path = path
+		size, blocks, symbols, chunks := int(r.Uint()), int(r.Uint()), int(r.Uint()), r.Len()
+		f := resolve(path, Key(key))
+		// A text that once defeated the parser may have been analysed again since.
+		if f.Content == nil || len(f.Outline.Symbols) != symbols || len(f.Outline.Chunks) != chunks {
+			f = File{Path: path}
 		}
-		s.size += int(r.Uint())
-		s.firstBlock = s.firstBlock.extended(int(r.Uint()))
-		s.firstSymbol = s.firstSymbol.extended(int(r.Uint()))
-		chunks := r.Len()
+		s.files[n] = f
+		s.size += size
+		s.firstBlock = s.firstBlock.extended(blocks)
+		s.firstSymbol = s.firstSymbol.extended(symbols)
 		s.firstChunk = s.firstChunk.extended(chunks)
 		for range chunks {
 			s.fileOfChunk = append(s.fileOfChunk, uint32(n))

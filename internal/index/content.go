@@ -15,8 +15,8 @@ import (
 	"github.com/codenavi/codenavi/internal/wire"
 )
 
-// contentVersion is part of every Key. Raise it with any change to what EncodeContent makes of a text, or to its encoding.
-const contentVersion = 1
+// ContentVersion is part of every Key. Raise it with any change to what EncodeContent makes of a text, or to its encoding.
+const ContentVersion = 1
 
 // A Key identifies a Content by all that it is made from.
 type Key [16]byte
@@ -24,7 +24,7 @@ type Key [16]byte
 // KeyOf returns the key of a text in a language, as a given version of the analyser sees it.
 func KeyOf(text []byte, lang language.ID, analyser int) Key {
 	hash := sha256.New()
-	hash.Write(fmt.Appendf(nil, "%d %d %s\n", contentVersion, analyser, lang))
+	hash.Write(fmt.Appendf(nil, "%d %d %s\n", ContentVersion, analyser, lang))
 	hash.Write(text)
 	return Key(hash.Sum(nil))
 }

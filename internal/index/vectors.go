@@ -47,7 +47,7 @@ func (s *Segment) SetVectors(file int, rows []vector.Vector) {
 func (s *Segment) InheritVectors(from *Snapshot) {
 	for n, f := range s.files {
 		part, file, ok := from.locate(f.Path)
-		if !ok || part.files[file].Key != f.Key || !part.Embedded(file) {
+		if !ok || part.files[file].Content != f.Content || !part.Embedded(file) {
 			continue
 		}
 		var rows []vector.Vector

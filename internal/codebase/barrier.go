@@ -1,0 +1,72 @@
+package codebase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/codenavi/codenavi/internal/source"
+)
+
+var (
+	// ErrUnavailable means that the root folder cannot be read. The index is kept for when it can.
+	ErrUnavailable = errors.New("the folder is unavailable")
+	// ErrClosed means that the codebase is no longer served.
+	ErrClosed = errors.New("the codebase is no longer served")
+)
+
+// A request asks the writer to catch up with the disk.
+type request struct {
+	// everything asks for a look at every file, and suspects are read again even if they look unchanged.
+	everything bool
+	suspects   []string
+	done       chan<- outcome
+}
+
+type outcome struct {
+	changes Changes
+	err     error
+}
+
+// Sync is the barrier before every query. It returns once the view reflects every change made before the call.
+func (c *Codebase) Sync(ctx context.Context) error {
+	// The order matters: a change that is no longer pending has been taken by a writer that set busy first.
+	if d := c.disk.Load(); d != nil && d.watcher.Sync(ctx) == nil && !d.watcher.Pending() && !c.busy.Load() && !d.tree.Moved() {
+		return nil
+	}
+	_, err := c.ask(ctx, request{})
+	return err
+}
+
+func (c *Codebase) ask(ctx context.Context, r request) (Changes, error) {
+	done := make(chan outcome, 1)
+	r.done = done
+	for requests := c.requests; ; {
+		select {
+		case requests <- r:
+			requests = nil
+		case o := <-done:
+			return o.changes, o.err
+		case <-c.ctx.Done():
+			return Changes{}, ErrClosed
+		case <-ctx.Done():
+			return Changes{}, context.Cause(ctx)
+		}
+	}
+}
+
+// Read returns a file as it is on disk now. The error wraps fs.ErrNotExist if there is none at rel.
+func (c *Codebase) Read(rel string) (source.File, error) {
+	d := c.disk.Load()
+	if d == nil {
+		return source.File{}, c.unavailable()
+	}
+	return d.tree.Read(rel)
+}
+
+func (c *Codebase) unavailable() error {
+	if cause := c.problems.get(ProblemRoot); cause != "" {
+		return fmt.Errorf("%w: %s", ErrUnavailable, cause)
+	}
+	return fmt.Errorf("%w: %s is still being opened", ErrUnavailable, c.Root)
+}

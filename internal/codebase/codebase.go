@@ -1,0 +1,134 @@
+// Package codebase keeps the index of each served folder true to the disk.
+//
+// Each [Codebase] has one writer, which reconciles the disk with the store and publishes a new [View].
+// Beside it, one goroutine merges segments and another makes vectors. Readers call [Codebase.Sync] and take the view.
+package codebase
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/source"
+)
+
+// A Spec says what to serve.
+type Spec struct {
+	Name    string
+	Root    string // absolute and clean
+	Options source.Options
+}
+
+// A Codebase is one served folder. Its methods are safe for concurrent use.
+type Codebase struct {
+	Spec
+	set *Set
+	log *slog.Logger
+
+	view     atomic.Pointer[View]
+	disk     atomic.Pointer[disk] // nil while the root cannot be read
+	requests chan request
+	// busy is set from before the writer takes changes from the watcher until it has published them.
+	busy     atomic.Bool
+	progress atomic.Pointer[Progress] // nil unless the writer has a long job
+	problems problems
+
+	// publishing guards changes of the view, and storedSegments, which follows it.
+	publishing     sync.Mutex
+	storedSegments map[string]bool
+	// restructuring is held by a merge or a rebuild from when it picks its files until they are adopted.
+	restructuring       sync.Mutex
+	mergeDue, vectorDue signal
+
+	ctx     context.Context // ends when the codebase is closed
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// A View is what is known of a codebase at one moment. It is immutable.
+type View struct {
+	*index.Snapshot
+	// Remarks are in the order of their paths.
+	Remarks   []Remark
+	IndexedAt time.Time // when the disk was last found to agree with the view; zero if never
+}
+
+// A Remark is about a file or folder that is skipped, or a file that is indexed with a warning.
+type Remark struct {
+	Path    string
+	Dir     bool
+	Skip    source.Skip
+	Warning string
+}
+
+// RemarksUnder returns the remarks whose paths start with prefix.
+func (v *View) RemarksUnder(prefix string) []Remark {
+	first, _ := slices.BinarySearchFunc(v.Remarks, prefix, func(r Remark, prefix string) int { return strings.Compare(r.Path, prefix) })
+	end := first
+	for end < len(v.Remarks) && strings.HasPrefix(v.Remarks[end].Path, prefix) {
+		end++
+	}
+	return v.Remarks[first:end]
+}
+
+// Progress is how much of a job is done. Total is zero while it is not known.
+type Progress struct{ Done, Total int }
+
+// start returns a codebase that is being loaded and brought up to date.
+func start(set *Set, spec Spec) *Codebase {
+	c := &Codebase{
+		Spec: spec, set: set, log: set.Logger.With("codebase", spec.Name),
+		requests: make(chan request), storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(),
+	}
+	c.view.Store(&View{Snapshot: &index.Snapshot{}})
+	c.busy.Store(true)
+	c.progress.Store(&Progress{})
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.workers.Go(func() { newWriter(c).run(c.ctx) })
+	c.workers.Go(func() { c.merge(c.ctx) })
+	c.workers.Go(func() { c.fillVectors(c.ctx) })
+	return c
+}
+
+func (c *Codebase) close() {
+	c.cancel()
+	c.workers.Wait()
+}
+
+// View returns the latest view.
+func (c *Codebase) View() *View { return c.view.Load() }
+
+// Indexing reports whether the writer has a long job, such as the first index, and how many files of it are done.
+func (c *Codebase) Indexing() (Progress, bool) {
+	if p := c.progress.Load(); p != nil {
+		return *p, true
+	}
+	return Progress{}, false
+}
+
+// A signal wakes one goroutine. Signals that it has not yet seen count as one.
+type signal chan struct{}
+
+func newSignal() signal { return make(signal, 1) }
+
+func (s signal) send() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// wait reports whether the signal came before ctx ended.
+func (s signal) wait(ctx context.Context) bool {
+	select {
+	case <-s:
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}

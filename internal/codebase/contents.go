@@ -1,0 +1,79 @@
+package codebase
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"weak"
+
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/syntax"
+	"github.com/codenavi/codenavi/store"
+)
+
+// An Analyzer outlines texts, as syntax.Pool does.
+type Analyzer interface {
+	Analyze(ctx context.Context, lang language.ID, text []byte) (syntax.Result, error)
+}
+
+// contents finds the content for a key at the least cost, and lets all files with that key share one in memory.
+type contents struct {
+	table    store.Table
+	analyzer Analyzer
+
+	mu    sync.Mutex
+	inUse map[index.Key]weak.Pointer[index.Content]
+}
+
+// keyOf returns the language and the content key of a file's text.
+func keyOf(path string, text []byte) (language.ID, index.Key) {
+	lang := language.Detect(path, text)
+	return lang, index.KeyOf(text, lang, syntax.Version)
+}
+
+// known returns the content that is in memory or in the store, or nil. One that cannot be read is as good as absent.
+func (c *contents) known(key index.Key) *index.Content {
+	c.mu.Lock()
+	content := c.inUse[key].Value()
+	c.mu.Unlock()
+	if content != nil {
+		return content
+	}
+	record, err := c.table.Get(string(key[:]))
+	if err != nil {
+		return nil
+	}
+	if content, err = index.DecodeContent(key, record); err != nil {
+		return nil
+	}
+	c.share(content)
+	return content
+}
+
+// analyze makes a content, and returns it with the record that the caller should store.
+func (c *contents) analyze(ctx context.Context, key index.Key, lang language.ID, text []byte) (*index.Content, store.Record, error) {
+	result, err := c.analyzer.Analyze(ctx, lang, text)
+	if err != nil {
+		return nil, store.Record{}, err
+	}
+	record := index.EncodeContent(text, lang, &result.Outline, result.Fallback)
+	content, err := index.DecodeContent(key, record)
+	return content, store.Record{Name: string(key[:]), Value: record}, err
+}
+
+// share offers a content that is stored to other files, for as long as any uses it.
+func (c *contents) share(content *index.Content) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.inUse[content.Key] = weak.Make(content)
+	runtime.AddCleanup(content, c.forget, content.Key)
+}
+
+func (c *contents) forget(key index.Key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.inUse[key].Value() == nil {
+		delete(c.inUse, key)
+	}
+}

@@ -1,0 +1,127 @@
+package codebase
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/source"
+	"github.com/codenavi/codenavi/watch"
+)
+
+// A disk is an open root folder and the watch on it. Only the writer calls its methods.
+type disk struct {
+	root     string // without symbolic links, so that every folder has one name
+	tree     *source.Tree
+	watcher  *watch.Watcher
+	ruleDirs map[string]bool // those that have been watched
+}
+
+func openDisk(spec Spec, opts watch.Options) (*disk, error) {
+	tree, err := source.Open(spec.Root, spec.Options)
+	if err != nil {
+		return nil, err
+	}
+	d := &disk{tree: tree, ruleDirs: map[string]bool{}}
+	if d.root, err = filepath.EvalSymlinks(spec.Root); err == nil {
+		d.watcher, err = watch.New(d.root, opts)
+	}
+	if err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
+	return d, nil
+}
+
+func (d *disk) close() error { return errors.Join(d.watcher.Close(), d.tree.Close()) }
+
+// takeChanges returns the paths at and below which the watcher says that something may have changed.
+func (d *disk) takeChanges() []string {
+	batch := d.watcher.Take()
+	if batch.Rescan {
+		return d.everything()
+	}
+	var paths []string
+	for _, abs := range batch.Paths {
+		paths = append(paths, d.tree.Changed(abs)...)
+		if rel, ok := relativeTo(d.root, abs); ok {
+			paths = append(paths, rel)
+		}
+		// The watcher has let go of any folders of rules below, and they may be new.
+		maps.DeleteFunc(d.ruleDirs, func(dir string, _ bool) bool {
+			_, below := relativeTo(abs, dir)
+			return below
+		})
+	}
+	return paths
+}
+
+// everything returns the path that stands for all files, having dropped what was known of the rules.
+func (d *disk) everything() []string {
+	d.tree.Forget()
+	clear(d.ruleDirs)
+	return []string{""}
+}
+
+// walk is like Tree.Walk, but watches the folders that count and does not visit them.
+func (d *disk) walk(ctx context.Context, rel string, visit func(source.Entry)) error {
+	return d.tree.Walk(ctx, rel, func(e source.Entry) error {
+		switch abs := filepath.Join(d.root, e.Path); {
+		case !e.Dir:
+		case e.Skip.Skipped():
+			d.watcher.Remove(abs)
+		default:
+			d.watcher.Add(abs)
+			return nil
+		}
+		visit(e)
+		return nil
+	})
+}
+
+// watchRules watches the folders of the rule files that walking has met.
+// It returns the paths whose rules changed between being read and being watched.
+func (d *disk) watchRules() []string {
+	var paths []string
+	for _, dir := range d.tree.RuleDirs() {
+		if d.ruleDirs[dir] {
+			continue
+		}
+		d.ruleDirs[dir] = true
+		d.watcher.Add(dir)
+		if _, above := relativeTo(dir, d.root); !above {
+			paths = append(paths, d.tree.Changed(dir)...)
+		}
+	}
+	return paths
+}
+
+// relativeTo returns abs relative to dir, if it is dir or lies below it. Both are absolute and clean.
+func relativeTo(dir, abs string) (rel string, ok bool) {
+	if abs == dir {
+		return "", true
+	}
+	return strings.CutPrefix(abs, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// outermost returns those of the relative paths that lie below no other, sorted.
+func outermost(paths []string) []string {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	if len(paths) > 0 && paths[0] == "" {
+		return paths[:1]
+	}
+	var kept []string
+	for _, p := range paths {
+		covered := false
+		for dir := path.Dir(p); dir != "." && !covered; dir = path.Dir(dir) {
+			_, covered = slices.BinarySearch(kept, dir)
+		}
+		if !covered {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}

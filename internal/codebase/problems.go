@@ -1,0 +1,68 @@
+package codebase
+
+import (
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A Problem is lasting trouble. Its message gives the cause and the remedy.
+type Problem struct{ Name, Message string }
+
+// The names of problems.
+const (
+	ProblemRoot    = "root"    // the folder cannot be read, so nothing is answered
+	ProblemStore   = "store"   // answers are right, but a restart will have work to do
+	ProblemVectors = "vectors" // the model fails on some text
+	ProblemPolling = "polling"
+	ProblemGit     = "git"
+)
+
+type problems struct {
+	mu       sync.Mutex
+	messages map[string]string
+}
+
+// report records the outcome of an attempt, and logs it if it differs from the last of that name.
+func (c *Codebase) report(name string, err error) {
+	p := &c.problems
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last, had := p.messages[name]
+	switch {
+	case err == nil && had:
+		delete(p.messages, name)
+		c.log.Info("the problem is over", "problem", name)
+	case err != nil && err.Error() != last:
+		if p.messages == nil {
+			p.messages = map[string]string{}
+		}
+		p.messages[name] = err.Error()
+		c.log.Warn(err.Error(), "problem", name)
+	}
+}
+
+func (p *problems) get(name string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.messages[name]
+}
+
+// Problems returns the codebase's present troubles.
+func (c *Codebase) Problems() []Problem {
+	var all []Problem
+	c.problems.mu.Lock()
+	for _, name := range slices.Sorted(maps.Keys(c.problems.messages)) {
+		all = append(all, Problem{name, c.problems.messages[name]})
+	}
+	c.problems.mu.Unlock()
+	if d := c.disk.Load(); d != nil {
+		if reason := d.watcher.Polling(); reason != "" {
+			all = append(all, Problem{ProblemPolling, reason})
+		}
+		for _, warning := range d.tree.Warnings() {
+			all = append(all, Problem{ProblemGit, warning})
+		}
+	}
+	return all
+}

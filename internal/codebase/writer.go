@@ -1,0 +1,147 @@
+package codebase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	// sweepInterval is the time between looks at every file, which catch the changes that raise no event.
+	sweepInterval = 10 * time.Minute
+	// retryInterval is the time between tries to open a root that is unavailable.
+	retryInterval = 2 * time.Second
+)
+
+// A writer is the one goroutine that changes which files a codebase has.
+type writer struct {
+	*Codebase
+	ledger ledger
+	rules  uint64 // see rulesOf
+}
+
+func newWriter(c *Codebase) *writer { return &writer{Codebase: c, rules: rulesOf(c.Options)} }
+
+func (w *writer) run(ctx context.Context) {
+	defer w.detach()
+	if err := w.attach(); err != nil { // so that files can be read while the index loads
+		w.report(ProblemRoot, err)
+	}
+	w.report(ProblemStore, w.restore(ctx))
+	w.serve(ctx, request{everything: true})
+
+	sweep := time.NewTicker(sweepInterval)
+	defer sweep.Stop()
+	for ctx.Err() == nil {
+		var (
+			due   <-chan struct{}
+			retry <-chan time.Time
+		)
+		if d := w.disk.Load(); d != nil {
+			due = d.watcher.Due()
+		} else {
+			retry = time.After(retryInterval)
+		}
+		select {
+		case r := <-w.requests:
+			w.serve(ctx, r)
+		case <-due:
+			w.serve(ctx, request{})
+		case <-retry:
+			w.serve(ctx, request{})
+		case <-sweep.C:
+			w.serve(ctx, request{everything: true})
+		case <-ctx.Done():
+		}
+	}
+}
+
+// serve catches up once, for the first request and all the others that are waiting.
+func (w *writer) serve(ctx context.Context, first request) {
+	w.busy.Store(true)
+	var (
+		all     request
+		waiters []chan<- outcome
+	)
+	for r, more := first, true; more; {
+		all.everything = all.everything || r.everything
+		all.suspects = append(all.suspects, r.suspects...)
+		if r.done != nil {
+			waiters = append(waiters, r.done)
+		}
+		select {
+		case r = <-w.requests:
+		default:
+			more = false
+		}
+	}
+
+	changes, err := w.catchUp(ctx, all)
+	if ctx.Err() != nil {
+		return
+	}
+	w.report(ProblemRoot, err)
+	if err != nil {
+		w.detach()
+		err = w.unavailable()
+	}
+	if w.progress.Swap(nil) != nil {
+		w.set.choresDue.send()
+		w.vectorDue.send()
+	}
+	w.busy.Store(false)
+	for _, done := range waiters {
+		done <- outcome{changes, err}
+	}
+}
+
+// catchUp reconciles all that may have changed. It fails only if the root cannot be read, or ctx ends.
+func (w *writer) catchUp(ctx context.Context, r request) (Changes, error) {
+	if d := w.disk.Load(); d == nil || d.tree.Moved() {
+		w.detach()
+		if err := w.attach(); err != nil {
+			return Changes{}, err
+		}
+		r.everything = true
+	}
+	d := w.disk.Load()
+	for _, path := range r.suspects {
+		w.ledger.suspect(path)
+	}
+	paths := append(d.takeChanges(), r.suspects...)
+	if r.everything {
+		paths = d.everything()
+	}
+	var total Changes
+	for ; len(paths) > 0; paths = d.watchRules() {
+		changes, err := w.reconcile(ctx, d, outermost(paths))
+		if errors.Is(err, errMoved) {
+			return w.catchUp(ctx, r)
+		} else if err != nil {
+			return total, err
+		}
+		total.Changed += changes.Changed
+		total.Removed += changes.Removed
+	}
+	return total, nil
+}
+
+func (w *writer) attach() error {
+	opts := w.set.Watch
+	opts.Logger = w.log
+	d, err := openDisk(w.Spec, opts)
+	if err != nil {
+		return fmt.Errorf("%w, or stop serving it with `codenavictl remove %s`", err, w.Name)
+	}
+	w.disk.Store(d)
+	return nil
+}
+
+func (w *writer) detach() {
+	if d := w.disk.Swap(nil); d != nil {
+		if err := d.close(); err != nil {
+			w.log.Warn("cannot release the folder", "error", err)
+		}
+	}
+}
