@@ -53,7 +53,9 @@ func chunkFault(c outline.Chunk, previousEnd uint32, text *lines.Text) string {
 		return "splits a character"
 	}
 	line := text.At(c.Span.Start)
-	if len(text.Line(line)) <= chunk.LongestWholeLine && c.Span.Start != text.Start(line) {
+	skipped := text.Bytes[text.Start(line):c.Span.Start]
+	isAbsurdIndent := len(skipped) >= chunk.DeepestIndent && lines.IsBlank(skipped)
+	if len(text.Line(line)) <= chunk.LongestWholeLine && len(skipped) > 0 && !isAbsurdIndent {
 		return "starts inside a line"
 	}
 	return ""

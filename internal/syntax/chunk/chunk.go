@@ -19,6 +19,8 @@ const (
 	Largest = Limit + 2*crumbSize
 	// LongestWholeLine is the size up to which a line is never cut.
 	LongestWholeLine = packLimit
+	// DeepestIndent is the size from which a chunk leaves out its first line's indentation.
+	DeepestIndent = packLimit / 4
 	// packLimit bounds a chunk that is about no one thing, where size only blurs the ranking.
 	packLimit = 1500
 	// crumbSize is the size below which text says too little to be a chunk.

@@ -43,12 +43,11 @@ func (c *cutter) add(span outline.Span, symbol int32) {
 
 // tidy drops the white space around span, but for the indentation of its first line.
 func (c *cutter) tidy(span outline.Span) outline.Span {
-	const deepestIndent = packLimit / 4
 	trimmed := c.text.Trim(span)
 	if trimmed.Len() == 0 {
 		return trimmed
 	}
-	if start := c.text.Start(c.text.At(trimmed.Start)); start >= span.Start && trimmed.Start-start < deepestIndent {
+	if start := c.text.Start(c.text.At(trimmed.Start)); start >= span.Start && trimmed.Start-start < DeepestIndent {
 		trimmed.Start = start
 	}
 	return trimmed

@@ -14,8 +14,8 @@ type Table struct {
 	// Depth is how far below an entered node a pattern may start; 1 if unset.
 	// It suits languages that declare things inside any expression.
 	Depth uint `json:"depth"`
-	// Preprocess says that the language has C's preprocessor, whose macros are then symbols.
-	Preprocess bool `json:"preprocess"`
+	// Preprocess names the pass of package preprocess that comes before the parser: "c", "go" or none.
+	Preprocess string `json:"preprocess"`
 	// Hide matches, in each pattern's first group, text that would mislead the parser.
 	// A pattern that begins with a literal costs next to nothing.
 	Hide []*regexp.Regexp `json:"hide"`

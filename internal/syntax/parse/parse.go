@@ -15,7 +15,6 @@ import (
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
-	"github.com/codenavi/codenavi/internal/syntax/preprocess"
 )
 
 // An Analyzer outlines one text at a time. It compiles a language's query when
@@ -44,10 +43,7 @@ func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, erro
 	if !bytes.HasSuffix(source, []byte("\n")) { // Kotlin's scanner never returns from an annotation that ends the text
 		source = append(slices.Clip(source), '\n')
 	}
-	file := &preprocess.File{Text: hide(source, q.table.Hide)}
-	if q.table.Preprocess {
-		file = preprocess.Run(file.Text)
-	}
+	file := q.preprocess(hide(source, q.table.Hide))
 	tree, err := parse(q.language, file.Text)
 	if err != nil {
 		return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)

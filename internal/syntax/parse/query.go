@@ -9,6 +9,7 @@ import (
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/grammar"
+	"github.com/codenavi/codenavi/internal/syntax/preprocess"
 )
 
 // A role is what a capture says of its node. Package grammar describes each.
@@ -40,6 +41,12 @@ var roles = map[string]role{
 	"exported": roleExported,
 }
 
+var passes = map[string]func(source []byte) *preprocess.File{
+	"":   func(source []byte) *preprocess.File { return &preprocess.File{Text: source} },
+	"c":  preprocess.C,
+	"go": preprocess.Go,
+}
+
 type capture struct {
 	role role
 	kind outline.Kind // of a declaration
@@ -52,7 +59,8 @@ type query struct {
 	patterns *sitter.Query
 	captures []capture // by index in patterns
 
-	separator string // between qualifiers
+	preprocess func(source []byte) *preprocess.File
+	separator  string // between qualifiers
 
 	// The table's Unwrap and Qualifier by number, since a string costs an allocation in C at each use.
 	unwrap    map[uint16]uint16
@@ -64,13 +72,17 @@ func compile(id language.ID) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
+	pass, ok := passes[g.Preprocess]
+	if !ok {
+		return nil, fmt.Errorf("read the table of %s: unknown preprocessing pass %q", id, g.Preprocess)
+	}
 	lang := sitter.NewLanguage(g.Parser)
 	patterns, queryErr := sitter.NewQuery(lang, g.Symbols)
 	if queryErr != nil {
 		return nil, fmt.Errorf("compile the query of %s: %w", id, queryErr)
 	}
 	q := &query{
-		table: &g.Table, language: lang, patterns: patterns, separator: id.Separator(),
+		table: &g.Table, language: lang, patterns: patterns, preprocess: pass, separator: id.Separator(),
 		unwrap: make(map[uint16]uint16), qualifier: lang.FieldIdForName(g.Qualifier),
 	}
 	for _, name := range patterns.CaptureNames() {

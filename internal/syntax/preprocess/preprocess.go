@@ -1,10 +1,5 @@
-// Package preprocess makes C and C++ readable to a parser that knows no macros.
-//
-// One unknown word before `namespace`, or a brace opened in both branches of an
-// #if, can cost a parser the rest of the file. So directives, and the words that
-// can only be macros, are overwritten with spaces. So are bodies, parameters and
-// template arguments, where macros do the most harm and no symbol is declared.
-// Nothing is expanded, and every offset stays as it was.
+// Package preprocess overwrites with spaces the parts of a source file that would
+// mislead a parser or only cost it time. Every offset stays as it was.
 package preprocess
 
 import (
@@ -30,8 +25,11 @@ type Define struct {
 	ParametersEnd uint32
 }
 
-// Run prepares source, which it leaves as it is.
-func Run(source []byte) *File {
+// C hides the directives of C or C++, and the words that can only be macros: one
+// unknown word before `namespace`, or a brace opened in both branches of an #if,
+// can cost a parser the rest of the file. It also hides bodies, parameters and
+// template arguments, where macros do the most harm. Nothing is expanded.
+func C(source []byte) *File {
 	f := &File{Text: bytes.Clone(source)}
 	f.reduceDeclarations(f.hideDirectives(&lexer{text: string(source)}))
 	return f
