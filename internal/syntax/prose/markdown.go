@@ -2,6 +2,7 @@ package prose
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
@@ -104,7 +105,7 @@ func atxHeading(text *lines.Text, n int, line []byte) (heading, bool) {
 // setextHeading reads the paragraph that starts at line first as a title, if
 // line n underlines it. A rule that underlines nothing has an empty title.
 func setextHeading(text *lines.Text, first, n int, line []byte) (heading, bool) {
-	level := bytes.IndexByte([]byte("=-"), line[0]) + 1
+	level := strings.IndexByte("=-", line[0]) + 1
 	if level == 0 || leadingRun(line) < len(line) {
 		return heading{}, false
 	}

@@ -3,6 +3,7 @@ package prose
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,7 +51,7 @@ func scanUnderlined(text *lines.Text) []heading {
 // ruleOf returns line without trailing white space if it repeats one punctuation mark, or else nil.
 func ruleOf(line []byte) []byte {
 	n := leadingRun(line)
-	if n < 2 || bytes.IndexByte([]byte("=-~^\"'`#*+_:."), line[0]) < 0 || !lines.IsBlank(line[n:]) {
+	if n < 2 || strings.IndexByte("=-~^\"'`#*+_:.", line[0]) < 0 || !lines.IsBlank(line[n:]) {
 		return nil
 	}
 	return line[:n]
