@@ -92,8 +92,8 @@ func TestChoose(t *testing.T) {
 }
 
 func TestParseDevice(t *testing.T) {
-	for name, want := range map[string]Device{"": Auto, " CUDA\r\n": CUDA, "webgpu": WebGPU, "cpu": CPU, "gpu": ""} {
-		if got, err := ParseDevice(name); got != want || (err != nil) != (want == "") {
+	for name, want := range map[string]Device{"": Auto, "CUDA": CUDA, "webgpu": WebGPU, "cpu": CPU, "gpu": ""} {
+		if got, err := ParseDevice(" " + name + "\r\n"); got != want || (err != nil) != (want == "") {
 			t.Errorf("ParseDevice(%q) = %q, %v", name, got, err)
 		}
 	}

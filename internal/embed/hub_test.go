@@ -115,7 +115,7 @@ func TestFailedRuntimeDownloadSaysWhy(t *testing.T) {
 	} {
 		m := newMirror(t, nil)
 		m.failOnce(c.part, c.fault)
-		loadFails(t, m.bare(t), "download ONNX Runtime", c.says, "name a mirror", ".whl into")
+		loadFails(t, m.bare(t), "download ONNX Runtime", c.says, "set package_index", ".whl into")
 	}
 }
 
@@ -187,7 +187,7 @@ func TestBadOptions(t *testing.T) {
 		"use auto, cpu, cuda or webgpu":   func(o *embed.Options) { o.Device = "tpu" },
 		"neither a folder nor a name":     func(o *embed.Options) { o.Model = "../missing" },
 		"(HF_ENDPOINT): it must be a URL": func(o *embed.Options) { o.Endpoint = "mirror.example" },
-		"Name the libonnxruntime.so":      func(o *embed.Options) { o.Library += ".missing" },
+		"Set runtime_library":      func(o *embed.Options) { o.Library += ".missing" },
 		"Make the cache folder writable":  func(o *embed.Options) { o.CacheDir = o.Library },
 	} {
 		opts := m.options(t, "")

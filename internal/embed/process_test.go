@@ -96,7 +96,7 @@ func TestDamagedLibrary(t *testing.T) {
 
 	named := opts
 	named.Library = filepath.Join(dir, filepath.Base(sound))
-	contains(t, loadElsewhere(t, named).Error, "is not a whole shared library", "Name the libonnxruntime.so")
+	contains(t, loadElsewhere(t, named).Error, "is not a whole shared library", "Set runtime_library")
 
 	for range 2 {
 		if got := loadElsewhere(t, opts); got.Error != "" {

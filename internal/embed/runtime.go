@@ -20,7 +20,7 @@ const (
 func loadRuntime(ctx context.Context, opts Options, want gpu.Device, hardware gpu.Hardware) error {
 	if opts.Library != "" {
 		if err := gpu.LoadLibrary(opts.Library); err != nil {
-			return fmt.Errorf("%w\nName the libonnxruntime.so of ONNX Runtime 1.24 or later, or none to have one downloaded", err)
+			return fmt.Errorf("%w\nSet runtime_library to the libonnxruntime.so of version 1.24 or later, or unset it to have one downloaded", err)
 		}
 		return nil
 	}
@@ -52,8 +52,8 @@ func installRuntime(ctx context.Context, opts Options, want gpu.Device, hardware
 	case errors.Is(err, context.Canceled):
 		return "", err
 	default:
-		return "", fmt.Errorf("download ONNX Runtime: %w\nCheck the network and the cache folder, or name a mirror of the Python "+
-			"package index; or copy %s into %s", err, w.file(), dir)
+		return "", fmt.Errorf("download ONNX Runtime: %w\nCheck the network and the cache folder, or set package_index to a "+
+			"mirror of the Python package index; or copy %s into %s", err, w.file(), dir)
 	}
 }
 
@@ -67,7 +67,7 @@ func chooseWheel(arch string, want gpu.Device, hasCUDA bool) (wheel, error) {
 			{name: bridge, sha256: "3b6be288fbfb7dff8770d08a23defdde18e8f7e0f5a2b344a0e5e238c999ea88"},
 		}}, nil
 	case arch != "amd64":
-		return wheel{}, fmt.Errorf("no build of ONNX Runtime is pinned for %s\nName a library of version 1.24 or later", arch)
+		return wheel{}, fmt.Errorf("no build of ONNX Runtime is pinned for %s\nSet runtime_library to one of version 1.24 or later", arch)
 	case hasCUDA && (want == gpu.CUDA || want == gpu.Auto):
 		return wheel{"onnxruntime-gpu", "x86_64", "b2b8d6afabf3c23c2c698639a16388816dc7298f388a9ddddf504b283990ea01", []knownFile{
 			{name: runtimeLibrary, sha256: "184096f611d6cfff75f5d4cbaf01f76d736ab10d408d335fca0c85e5a79018db"},

@@ -120,7 +120,12 @@ type candidates []candidate
 
 func (c *candidates) Len() int      { return len(*c) }
 func (c *candidates) Swap(i, j int) { (*c)[i], (*c)[j] = (*c)[j], (*c)[i] }
-func (c *candidates) Push(x any)    { *c = append(*c, x.(candidate)) }
+
+func (c *candidates) Push(x any) {
+	if next, ok := x.(candidate); ok {
+		*c = append(*c, next)
+	}
+}
 
 func (c *candidates) Less(i, j int) bool {
 	a, b := (*c)[i], (*c)[j]

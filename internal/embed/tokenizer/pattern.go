@@ -49,7 +49,7 @@ func translate(expr string) (string, bool) {
 			item = class
 		case isClass:
 			item = "[" + class + "]"
-		case len(item) == 2 && strings.Contains("AbBDSwWzZ", item[1:]), !inSet && (item == "^" || item == "$"):
+		case len(item) == 2 && item[0] == '\\' && strings.ContainsAny(item, "AbBDSwWzZ"), !inSet && (item == "^" || item == "$"):
 			return "", false
 		case item == "[" || item == "]":
 			inSet = item == "["
