@@ -187,7 +187,7 @@ func TestBadOptions(t *testing.T) {
 		"use auto, cpu, cuda or webgpu":   func(o *embed.Options) { o.Device = "tpu" },
 		"neither a folder nor a name":     func(o *embed.Options) { o.Model = "../missing" },
 		"(HF_ENDPOINT): it must be a URL": func(o *embed.Options) { o.Endpoint = "mirror.example" },
-		"Set runtime_library":      func(o *embed.Options) { o.Library += ".missing" },
+		"Set runtime_library":             func(o *embed.Options) { o.Library += ".missing" },
 		"Make the cache folder writable":  func(o *embed.Options) { o.CacheDir = o.Library },
 	} {
 		opts := m.options(t, "")
