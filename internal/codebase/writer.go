@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -109,7 +110,7 @@ func (w *writer) catchUp(ctx context.Context, r request) (Changes, error) {
 	for _, path := range r.suspects {
 		w.ledger.suspect(path)
 	}
-	paths := append(d.takeChanges(), r.suspects...)
+	paths := slices.Concat(d.takeChanges(), d.watchRules(), r.suspects)
 	if r.everything {
 		paths = d.everything()
 	}

@@ -73,14 +73,13 @@ func (b *termBuilder) addPath(n int, filePath string) {
 // addChunks notes the terms of a text's chunks, which are numbered from first, and returns how many each has.
 func (b *termBuilder) addChunks(first int, text []byte, o *outline.Outline) []uint16 {
 	lengths := make([]uint16, len(o.Chunks))
-	declared := o.Declared()
 	for i, chunk := range o.Chunks {
 		n := first + i
 		lengths[i] = uint16(min(b.count(n, chunk.Span.Of(text)), math.MaxUint16))
 		for s := chunk.Symbol; s != outline.None; s = o.Symbols[s].Parent {
 			b.mark(n, []byte(o.Symbols[s].Owner+" "+o.Symbols[s].Name), InHeader)
 		}
-		for _, s := range declared[i] {
+		for s, end := o.DeclaredIn(chunk); s < end; s++ {
 			symbol := &o.Symbols[s]
 			b.mark(n, overlap(symbol.Signature, chunk.Span).Of(text), InHeader)
 			b.mark(n, overlap(symbol.Doc, chunk.Span).Of(text), InHeader)

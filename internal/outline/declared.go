@@ -1,12 +1,11 @@
 package outline
 
-// Declared returns, for each chunk, the symbols whose names are written in it.
-func (o *Outline) Declared() [][]int32 {
-	declared := make([][]int32, len(o.Chunks))
-	for i := range o.Symbols {
-		if chunk := o.ChunkAt(o.Symbols[i].NameStart); chunk < len(o.Chunks) {
-			declared[chunk] = append(declared[chunk], int32(i))
-		}
+import "sort"
+
+// DeclaredIn returns the range [first, end) of the symbols that start in a chunk.
+func (o *Outline) DeclaredIn(chunk Chunk) (first, end int32) {
+	from := func(offset uint32) int32 {
+		return int32(sort.Search(len(o.Symbols), func(i int) bool { return o.Symbols[i].Span.Start >= offset }))
 	}
-	return declared
+	return from(chunk.Span.Start), from(chunk.Span.End)
 }

@@ -42,12 +42,13 @@ func Digests(file *index.File) []string {
 	counter := newCounter()
 
 	passages := make([]string, len(o.Chunks))
-	for i, declared := range o.Declared() {
-		chunk := o.Chunks[i]
+	for i, chunk := range o.Chunks {
+		first, end := o.DeclaredIn(chunk)
+		declared := o.Symbols[first:end]
 		d := digest{said: map[string]bool{}}
 		d.addNew(place, pathWords)
 		d.addNew(namesOf(o, chunk, declared), nameWords)
-		d.add(summaryOf(text, o, chunk, declared))
+		d.add(summaryOf(text, chunk, declared))
 		d.addNew(counter.telling(chunk.Span.Of(text)), digestWords)
 		passages[i] = strings.Join(d.words, " ")
 	}
@@ -77,7 +78,7 @@ func (d *digest) addNew(list []string, limit int) {
 }
 
 // namesOf returns the words of the chunk's symbol with its owner, and of what else the chunk declares.
-func namesOf(o *outline.Outline, chunk outline.Chunk, declared []int32) []string {
+func namesOf(o *outline.Outline, chunk outline.Chunk, declared []outline.Symbol) []string {
 	var names []string
 	if chunk.Symbol != outline.None {
 		s := &o.Symbols[chunk.Symbol]
@@ -86,8 +87,8 @@ func namesOf(o *outline.Outline, chunk outline.Chunk, declared []int32) []string
 		}
 		names = append(names, s.Owner, s.Name)
 	}
-	for _, i := range declared[:min(len(declared), nameWords)] {
-		if s := &o.Symbols[i]; s.Kind != outline.Field {
+	for _, s := range declared[:min(len(declared), nameWords)] {
+		if s.Kind != outline.Field {
 			names = append(names, s.Owner, s.Name)
 		}
 	}
@@ -95,9 +96,8 @@ func namesOf(o *outline.Outline, chunk outline.Chunk, declared []int32) []string
 }
 
 // summaryOf returns the start of the first doc comment in the chunk, without the name that it may begin with.
-func summaryOf(text []byte, o *outline.Outline, chunk outline.Chunk, declared []int32) []string {
-	for _, i := range declared {
-		s := &o.Symbols[i]
+func summaryOf(text []byte, chunk outline.Chunk, declared []outline.Symbol) []string {
+	for _, s := range declared {
 		if s.Doc.Len() == 0 || !chunk.Span.Contains(s.Doc.Start) {
 			continue
 		}

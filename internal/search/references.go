@@ -1,0 +1,115 @@
+package search
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/words"
+)
+
+// A Reference is a place that mentions a name: a symbol or, outside any, a chunk.
+type Reference struct {
+	// Match is the first mention, or the one that declares the name.
+	Match
+	Symbol int32 // outline.None for a chunk
+	Lines  outline.Lines
+	// Definition is set if the place is the declaration of the name.
+	Definition bool
+}
+
+// References returns the first limit places that mention name as a whole word, in its own case.
+// Files that define it come first, and then the rest by role.
+func (s *Scope) References(ctx context.Context, name string, limit int) ([]Reference, Tally, error) {
+	p, err := Compile(regexp.QuoteMeta(name), true)
+	if err != nil {
+		return nil, Tally{}, err
+	}
+	files, tally, err := s.count(ctx, p, func(m *matcher, f *matchingFile) {
+		places := m.references(ctx, f, name)
+		f.found = len(places)
+		f.defines = slices.ContainsFunc(places, func(r Reference) bool { return r.Definition })
+	})
+	if err != nil {
+		return nil, Tally{}, err
+	}
+	rank := func(f matchingFile) int {
+		if f.defines {
+			return 2 * int(f.Role)
+		}
+		return 2*int(f.Role) + 1
+	}
+	slices.SortStableFunc(files, func(a, b matchingFile) int { return cmp.Compare(rank(a), rank(b)) })
+
+	var found []Reference
+	m := &matcher{Pattern: p}
+	for i := 0; i < len(files) && len(found) < limit; i++ {
+		found = append(found, m.references(ctx, &files[i], name)...)
+	}
+	return found[:min(limit, len(found))], tally, nil
+}
+
+// references returns the places in one file, in the order of their first mentions.
+func (m *matcher) references(ctx context.Context, f *matchingFile, name string) []Reference {
+	var places []Reference
+	seen := map[outline.Lines]int{}
+	m.match(ctx, &f.Text, f.blocks, func(l line) bool {
+		text := ""
+		for _, column := range wholeWords(l.text, []byte(name)) {
+			place := placeOf(&f.Outline, uint32(l.offset+column))
+			i, ok := seen[place.Lines]
+			if ok && !place.Definition {
+				continue
+			} else if !ok {
+				i, seen[place.Lines] = len(places), len(places)
+				places = append(places, Reference{})
+			}
+			if text == "" {
+				text = string(l.text)
+			}
+			place.Match = Match{File: f.File, Line: l.number, Text: text, Column: column}
+			places[i] = place
+		}
+		return true
+	})
+	return places
+}
+
+// wholeWords returns the offsets at which text has name, other than inside a longer identifier.
+func wholeWords(text, name []byte) []int {
+	var offsets []int
+	for from := 0; ; {
+		at := bytes.Index(text[from:], name)
+		if at < 0 {
+			return offsets
+		}
+		at += from
+		from = at + len(name)
+		before, _ := utf8.DecodeLastRune(text[:at])
+		after, _ := utf8.DecodeRune(text[from:])
+		if !words.InIdentifier(before) && !words.InIdentifier(after) {
+			offsets = append(offsets, at)
+		}
+	}
+}
+
+// placeOf returns the place that holds an offset. A doc comment belongs to the symbol that it describes.
+func placeOf(o *outline.Outline, offset uint32) Reference {
+	chunk := o.Chunks[min(o.ChunkAt(offset), len(o.Chunks)-1)]
+	symbol := o.SymbolAt(offset)
+	for s, end := o.DeclaredIn(chunk); s < end; s++ {
+		if o.Symbols[s].Doc.Contains(offset) {
+			symbol = s
+			break
+		}
+	}
+	if symbol == outline.None {
+		return Reference{Symbol: outline.None, Lines: chunk.Lines}
+	}
+	s := &o.Symbols[symbol]
+	return Reference{Symbol: symbol, Lines: s.Lines, Definition: s.NameStart == offset && s.Kind != outline.Section}
+}
