@@ -24,6 +24,15 @@ type Spec struct {
 	Options source.Options
 }
 
+// Verify returns an error, with its remedy, unless the folder can be served as things stand.
+func (s Spec) Verify() error {
+	tree, err := source.Open(s.Root, s.Options)
+	if err != nil {
+		return err
+	}
+	return tree.Close()
+}
+
 // A Codebase is one served folder. Its methods are safe for concurrent use.
 type Codebase struct {
 	Spec
@@ -102,6 +111,9 @@ func (c *Codebase) close() {
 
 // View returns the latest view.
 func (c *Codebase) View() *View { return c.view.Load() }
+
+// Available reports whether the root could be read when it was last tried.
+func (c *Codebase) Available() bool { return c.problems.get(ProblemRoot) == "" }
 
 // Indexing reports whether the writer has a long job, such as the first index, and how many files of it are done.
 func (c *Codebase) Indexing() (Progress, bool) {

@@ -21,8 +21,8 @@ import (
 
 // Options are what the codebases of a Set share.
 type Options struct {
-	Store    *store.Store
-	Analyzer Analyzer
+	Store       *store.Store
+	Analyzer    Analyzer
 	VectorIndex VectorIndex
 	Threads     int // at least 1
 	Watch       watch.Options

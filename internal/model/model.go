@@ -19,10 +19,14 @@ const (
 	lastRetry  = 10 * time.Minute
 )
 
+// logInterval is the least time between two log lines on one download.
+const logInterval = 2 * time.Second
+
 // A Loader holds the daemon's one model. Its methods are safe for concurrent use.
 type Loader struct {
-	opts  embed.Options
-	state atomic.Pointer[state]
+	opts     embed.Options
+	state    atomic.Pointer[state]
+	loggedAt time.Time // of a download's progress; only Load uses it
 }
 
 type state struct {
@@ -49,7 +53,7 @@ func (l *Loader) set(s state) {
 	l.state.Store(&s)
 }
 
-// Load returns the model once it has loaded, which the caller must close. It returns nil if the model is off or ctx ends first.
+// Load returns the model once it has loaded. It returns nil if the model is off or ctx ends first.
 func (l *Loader) Load(ctx context.Context) *embed.Model {
 	if l.opts.Model == config.NoModel {
 		return nil
@@ -79,6 +83,10 @@ func (l *Loader) Load(ctx context.Context) *embed.Model {
 }
 
 func (l *Loader) noteDownload(p embed.Progress) {
+	if p.File != l.state.Load().status.Downloading || time.Since(l.loggedAt) > logInterval {
+		l.opts.Logger.Info("downloading", "file", p.File, "done_mb", p.Done>>20, "total_mb", p.Total>>20)
+		l.loggedAt = time.Now()
+	}
 	l.set(state{status: api.ModelStatus{State: api.ModelLoading, Downloading: p.File, Download: &api.Progress{Done: p.Done, Total: p.Total}}})
 }
 
@@ -89,4 +97,12 @@ func (l *Loader) Model() *embed.Model { return l.state.Load().model }
 func (l *Loader) Status() (api.ModelStatus, error) {
 	s := l.state.Load()
 	return s.status, s.err
+}
+
+// Close frees the model. Load must have returned.
+func (l *Loader) Close() error {
+	if model := l.Model(); model != nil {
+		return model.Close()
+	}
+	return nil
 }

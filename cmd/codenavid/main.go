@@ -1,0 +1,32 @@
+// Codenavid watches codebases, keeps an index of them true to the disk, and serves it over MCP and to codenavictl.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/codenavi/codenavi/daemon"
+)
+
+// gcPercent keeps the heap near the size of the index. That is long-lived and has few pointers, so collecting often is cheap.
+const gcPercent = 25
+
+func main() {
+	daemon.Init()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	signal.Ignore(syscall.SIGPIPE) // a log that nobody reads any more is no reason to stop
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	app := newApp()
+	if err := app.RunContext(ctx, flagsFirst(app, os.Args)); err != nil {
+		fmt.Fprintln(os.Stderr, "codenavid:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,132 @@
+// Package daemon builds the parts of codenavid, runs them and stops them. It knows how none of them works.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/codenavi/codenavi/internal/admin"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/embed"
+	"github.com/codenavi/codenavi/internal/model"
+	"github.com/codenavi/codenavi/internal/reindex"
+	"github.com/codenavi/codenavi/internal/server"
+	"github.com/codenavi/codenavi/internal/syntax"
+	"github.com/codenavi/codenavi/internal/tools"
+	"github.com/codenavi/codenavi/internal/version"
+	"github.com/codenavi/codenavi/rpc"
+	"github.com/codenavi/codenavi/store"
+	"github.com/codenavi/codenavi/systemd"
+	"github.com/codenavi/codenavi/watch"
+)
+
+// Options are what the command line says. The environment and the settings file give the rest.
+type Options struct {
+	// Folders are served beside the configured codebases. Each is [NAME=]DIR.
+	Folders []string
+	// Settings override the environment and the file, and are keyed as in the file.
+	Settings map[string]string
+	// An empty path means the default.
+	SettingsFile, DataDir, CacheDir, Socket string
+	// Log receives the log.
+	Log io.Writer
+}
+
+// Init must be the first call in the main function of a program that calls Run.
+// The daemon parses files in copies of its own program, and in those Init does not return.
+func Init() { syntax.RunWorkerIfAsked() }
+
+// Run serves until ctx ends, and then returns nil once all has stopped and the index is safe on disk.
+func Run(ctx context.Context, opts Options) (err error) {
+	p, err := newPlan(opts)
+	if err != nil {
+		return err
+	}
+	log := slog.New(slog.NewTextHandler(opts.Log, &slog.HandlerOptions{Level: p.LogLevel}))
+
+	// The store's lock comes first: only its holder may replace a dead socket.
+	data, err := store.Open(p.paths.Data, log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, data.Close()) }()
+	web, socket, err := listen(p)
+	if err != nil {
+		return err
+	}
+
+	threads := cmp.Or(p.Threads, runtime.GOMAXPROCS(0))
+	parsers := syntax.NewPool(syntax.PoolOptions{Workers: threads, Timeout: p.ParseTimeout, Logger: log})
+	defer func() { err = errors.Join(err, parsers.Close()) }()
+	loader := model.NewLoader(embed.Options{
+		Model: p.EmbeddingModel, Device: p.Device, CacheDir: p.paths.Cache, Endpoint: p.HubEndpoint, Token: p.HubToken,
+		Library: p.RuntimeLibrary, PackageIndex: p.PackageIndex, Threads: threads, Logger: log,
+	})
+	defer func() { err = errors.Join(err, loader.Close()) }()
+	codebases := codebase.NewSet(codebase.Options{
+		Store: data, Analyzer: parsers, VectorIndex: codebase.VectorIndex(p.VectorIndex), Threads: threads, Logger: log,
+		Watch: watch.Options{CookieDir: filepath.Dir(p.paths.Socket), Poll: p.Poll},
+	})
+	defer codebases.Close()
+	runner := reindex.NewRunner(data.State(), log)
+	defer runner.Close()
+
+	for _, c := range p.Codebases {
+		if _, err := codebases.Add(tools.SpecOf(c)); err != nil {
+			return errors.Join(fmt.Errorf("serve %s: %w", c.Name, err), web.Close(), socket.Close())
+		}
+	}
+	return serve(ctx, web, socket, p.ToolProfile, log, &tools.Service{
+		Codebases: codebases, Model: loader, Reindex: runner,
+		DefaultCodebase: p.DefaultCodebase, SyncTimeout: p.SyncTimeout, SettingsPath: p.paths.Settings,
+		Endpoint: "http://" + web.Addr().String() + "/mcp", DataDir: p.paths.Data, StartedAt: time.Now(),
+	})
+}
+
+func listen(p plan) (web, socket net.Listener, err error) {
+	if web, err = server.Listen(p.Host, p.Port); err != nil {
+		return nil, nil, err
+	}
+	if socket, err = rpc.Listen(p.paths.Socket); err != nil {
+		return nil, nil, errors.Join(err, web.Close())
+	}
+	return web, socket, nil
+}
+
+// serve answers on both listeners, and loads the model, until ctx ends or a listener fails.
+func serve(ctx context.Context, web, socket net.Listener, profile string, log *slog.Logger, service *tools.Service) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return server.Serve(ctx, web, server.Options{Backend: service, Profile: profile, Logger: log})
+	})
+	group.Go(func() error { return rpc.Serve(ctx, socket, admin.Handler(service), log) })
+
+	log.Info("listening", "version", version.Release, "mcp", service.Endpoint, "socket", socket.Addr().String(), "data", service.DataDir)
+	if len(service.Codebases.All()) == 0 {
+		log.Info("no codebase is configured; serve a folder with: codenavictl add DIR")
+	}
+	notify := func(err error) {
+		if err != nil {
+			log.Warn("cannot notify systemd", "error", err)
+		}
+	}
+	notify(systemd.Ready("Serving MCP at " + service.Endpoint))
+	if loaded := service.Model.Load(ctx); loaded != nil {
+		service.Codebases.UseEmbedder(loaded)
+	}
+
+	<-ctx.Done()
+	log.Info("stopping")
+	notify(systemd.Stopping())
+	return group.Wait()
+}

@@ -1,0 +1,66 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/config"
+	"github.com/codenavi/codenavi/internal/source"
+)
+
+// SpecOf returns what to serve for a configured codebase.
+func SpecOf(c config.Codebase) codebase.Spec {
+	return codebase.Spec{Name: c.Name, Root: c.Path, Options: source.Options{
+		Exclude: c.Exclude, Encoding: c.Encoding, MaxFileSize: c.MaxFileSize, MaxLineLength: c.MaxLineLength,
+	}}
+}
+
+// Add serves a folder from now on, and saves it in the settings. Adding one again keeps its other settings.
+func (s *Service) Add(_ context.Context, p api.AddParams) (api.CodebaseStatus, error) {
+	s.configuring.Lock()
+	defer s.configuring.Unlock()
+	if !filepath.IsAbs(p.Path) {
+		return api.CodebaseStatus{}, api.Invalid("the path %q is not absolute", p.Path).WithHint("The daemon does not share your working folder.")
+	}
+	wanted := config.Codebase{Name: cmp.Or(p.Name, filepath.Base(p.Path)), Path: filepath.Clean(p.Path), Exclude: p.Exclude}
+	served := s.Codebases.Named(wanted.Name)
+	if served != nil {
+		o := served.Options
+		wanted.Encoding, wanted.MaxFileSize, wanted.MaxLineLength = o.Encoding, o.MaxFileSize, o.MaxLineLength
+		if len(p.Exclude) == 0 {
+			wanted.Exclude = o.Exclude
+		}
+	}
+	spec := SpecOf(wanted)
+	if err := cmp.Or(wanted.Validate(), spec.Verify(), s.Codebases.Conflict(spec)); err != nil {
+		return api.CodebaseStatus{}, api.Invalid("%v", err)
+	}
+	if err := config.AddCodebase(s.SettingsPath, wanted); err != nil {
+		return api.CodebaseStatus{}, api.Unavailable("%v", err)
+	}
+	if served != nil && len(p.Exclude) == 0 {
+		return s.statusOf(served), nil
+	}
+	added, err := s.Codebases.Add(spec)
+	if err != nil {
+		return api.CodebaseStatus{}, err
+	}
+	return s.statusOf(added), nil
+}
+
+// Remove stops serving a codebase, takes it out of the settings and deletes its index.
+func (s *Service) Remove(_ context.Context, p api.RemoveParams) (api.CodebaseStatus, error) {
+	s.configuring.Lock()
+	defer s.configuring.Unlock()
+	c, err := s.lookUp(p.Codebase)
+	if err != nil {
+		return api.CodebaseStatus{}, err
+	}
+	if _, err := config.RemoveCodebase(s.SettingsPath, c.Name); err != nil {
+		return api.CodebaseStatus{}, api.Unavailable("%v", err)
+	}
+	return s.statusOf(c), s.Codebases.Remove(c)
+}

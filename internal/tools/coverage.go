@@ -1,0 +1,91 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/source"
+)
+
+// mayHoldCode lists the reasons that leave out what an asker would expect to be searched.
+var mayHoldCode = []source.Reason{source.TooLarge, source.LongLines, source.Unreadable, source.Excluded}
+
+// coverageNote tells an empty answer apart from a blind one. It is empty if nothing that matters was skipped.
+func (q *inquiry) coverageNote() string {
+	const most = 4
+	counts := map[string]int{}
+	for _, v := range q.views {
+		for _, remark := range v.RemarksUnder(q.prefix) {
+			if slices.Contains(mayHoldCode, remark.Skip.Reason) {
+				counts[fmt.Sprintf("%s (%s)", kindOfPath(remark), remark.Skip.Reason)]++
+			}
+		}
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	var parts []string
+	for i, count := range byCount(counts) {
+		if i == most {
+			parts = append(parts, "others")
+			break
+		}
+		parts = append(parts, fmt.Sprintf("%d %s", count.Count, count.Name))
+	}
+	return "some files in this codebase are not indexed — " + strings.Join(parts, ", ") + " were skipped at index time; index_stats lists them"
+}
+
+func kindOfPath(remark codebase.Remark) string {
+	if remark.Dir {
+		return "folder(s)"
+	}
+	return strings.TrimSpace(shownPath(path.Ext(remark.Path)) + " file(s)")
+}
+
+// answer adds to an answer all that limits it, and marks it if it is empty.
+func (q *inquiry) answer(a api.Answer) api.Answer {
+	a.Notes = slices.Concat(q.freshness, q.notes, a.Notes)
+	a.Total = max(a.Total, a.Count)
+	a.Truncated = a.Truncated || a.Total > a.Count
+	if a.NotFound = a.Count == 0; a.NotFound {
+		a.Text = a.Message
+		if note := q.coverageNote(); note != "" {
+			a.Notes = append(a.Notes, note)
+		}
+	}
+	return withRemarks(a)
+}
+
+// skipCovering returns the remark that skips a path or a folder above it.
+func (r *reading) skipCovering(rel string) (codebase.Remark, bool) {
+	for rel = strings.TrimSuffix(rel, "/"); rel != "." && rel != "" && rel != "/"; rel = path.Dir(rel) {
+		for _, v := range r.views {
+			if remarks := v.RemarksUnder(rel); len(remarks) > 0 && remarks[0].Path == rel && remarks[0].Skip.Skipped() {
+				return remarks[0], true
+			}
+		}
+	}
+	return codebase.Remark{}, false
+}
+
+func describeSkip(skip source.Skip) string {
+	if skip.Detail == "" {
+		return string(skip.Reason)
+	}
+	return fmt.Sprintf("%s (%s)", skip.Reason, skip.Detail)
+}
+
+// byCount returns counts with the largest first.
+func byCount(counts map[string]int) []api.Count {
+	list := make([]api.Count, 0, len(counts))
+	for name, n := range counts {
+		list = append(list, api.Count{Name: name, Count: n})
+	}
+	slices.SortFunc(list, func(a, b api.Count) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
+	return list
+}

@@ -1,0 +1,93 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/source/gitignore"
+)
+
+const (
+	usualFiles, mostFiles      = 15, 200
+	previewLines, previewWidth = 3, 120
+)
+
+func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answer, error) {
+	text, err := required("query", args.Query)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	q, err := c.inquire(ctx, narrowing{codebase: args.Codebase, prefix: args.SourceFilter, language: args.LanguageFilter, sourceType: args.SourceTypeFilter})
+	if err != nil {
+		return api.Answer{}, err
+	}
+	var (
+		limit = bounded(args.Limit, usualFiles, mostFiles)
+		hits  []search.FileHit
+		total int
+	)
+	if isGlob(strings.TrimSuffix(text, "?")) && !strings.ContainsAny(text, " \n") {
+		// A glob matches at any depth, as it does in an editor's file picker.
+		glob := gitignore.Parse("**/"+strings.TrimLeft(strings.TrimPrefix(text, "./"), "/"), true)
+		hits, total = q.FilesWhere(func(path string) bool { return glob.Match(path, false) != nil }, limit)
+	} else {
+		hits = q.FilesLike(c.embedQuery(ctx, q, text), limit)
+	}
+
+	rows := make([]api.FileRow, len(hits))
+	for i, hit := range hits {
+		rows[i] = api.FileRow{
+			FilePath: hit.Path, Codebase: c.label(hit.Codebase), Language: string(hit.Language),
+			Lines: hit.Text.Lines(), Score: rounded(hit.Score), Preview: previewOf(hit),
+		}
+	}
+	answer := api.Answer{Data: rows, Count: len(rows), Total: total, Message: "Found " + counted(max(total, len(rows)), "file") + " for " + quoted(text)}
+	switch {
+	case len(rows) == 0:
+		answer.Message, answer.Hint = "No file matches "+quoted(text), "Try a part of its name, or list_directory."
+	case total > len(rows):
+		answer.Hint = "Only the first " + counted(len(rows), "file") + " are shown. Raise limit, or narrow the glob."
+	}
+	answer.Text = renderFiles(answer.Message, rows)
+	return q.answer(answer), nil
+}
+
+// previewOf returns the first few lines of the chunk that matched. Where only the path did, or the chunk is the
+// top of the file, it starts at the first declaration, since a licence and imports say little.
+func previewOf(hit search.FileHit) string {
+	span := hit.Best
+	if span.Start == 0 {
+		span = outline.Span{End: uint32(hit.Text.Size())}
+		i := slices.IndexFunc(hit.Outline.Symbols, func(s outline.Symbol) bool { return s.Kind != outline.Module })
+		if i >= 0 {
+			s := hit.Outline.Symbols[i]
+			if span.Start = s.Span.Start; s.Doc.Len() > 0 {
+				span.Start = min(span.Start, s.Doc.Start)
+			}
+		}
+	}
+	span.End = min(span.End, span.Start+2048)
+	var lines []string
+	for line := range strings.Lines(strings.ToValidUTF8(hit.Text.Slice(span), "")) {
+		if line = strings.TrimSpace(line); line != "" && len(lines) < previewLines {
+			lines = append(lines, clip(line, 0, previewWidth))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func renderFiles(header string, rows []api.FileRow) string {
+	var p page
+	p.line("%s", header)
+	for _, row := range rows {
+		p.line("\n**%s** (%s, %s)", located(row.Codebase, row.FilePath), row.Language, counted(row.Lines, "line"))
+		for line := range strings.Lines(row.Preview) {
+			p.line("  %s", strings.TrimSuffix(line, "\n"))
+		}
+	}
+	return p.String()
+}

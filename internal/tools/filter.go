@@ -1,0 +1,157 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/search"
+)
+
+// A narrowing is the arguments by which a search picks its files, as they were given.
+type narrowing struct {
+	codebase, prefix, language, sourceType string
+	exclude                                []string
+}
+
+// An inquiry is a search that is ready to run.
+type inquiry struct {
+	*reading
+	*search.Scope
+	prefix string
+	// notes point out arguments that had no effect.
+	notes []string
+}
+
+// inquire reads the codebases that a search means and applies its filters. A filter that leaves no file is an error:
+// "no match" would wrongly say that the code is not there.
+func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
+	languages, err := language.Filter(n.language)
+	if err != nil {
+		return nil, api.Invalid("%v", err)
+	}
+	n.prefix = strings.TrimSpace(n.prefix)
+	if holder, _ := c.Codebases.Holding(n.prefix); n.codebase == "" && c.Scope == "" && filepath.IsAbs(n.prefix) && holder != nil {
+		n.codebase = holder.Name
+	}
+	codebases, err := c.orDefault(n.codebase)
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.read(ctx, codebases)
+	if err != nil {
+		return nil, err
+	}
+
+	q := &inquiry{reading: r, prefix: cleanPrefix(codebases, n.prefix)}
+	filter := search.Filter{Prefix: q.prefix, Languages: languages, Type: search.SourceType(n.sourceType)}
+	for _, given := range n.exclude {
+		switch prefix := cleanPrefix(codebases, given); {
+		case r.hasUnder(prefix):
+			filter.Exclude = append(filter.Exclude, prefix)
+		case isGlob(prefix):
+			return nil, globRefused(given)
+		default:
+			q.notes = append(q.notes, fmt.Sprintf("no indexed path starts with %q, so excluding it changed nothing", given))
+		}
+	}
+	if q.Scope = r.scope(filter); q.Files() > 0 || len(r.freshness) > 0 {
+		return q, nil
+	}
+	return nil, r.explainEmpty(q.prefix, n)
+}
+
+// cleanPrefix returns a path prefix from the root, given as ./src/, /src/ or an absolute path.
+func cleanPrefix(codebases []*codebase.Codebase, prefix string) string {
+	prefix = strings.TrimSpace(prefix)
+	for _, c := range codebases {
+		if rel, ok := c.Relative(prefix); filepath.IsAbs(prefix) && ok {
+			if rel != "" && strings.HasSuffix(prefix, "/") {
+				rel += "/"
+			}
+			return rel
+		}
+	}
+	if prefix == "." {
+		return ""
+	}
+	return strings.TrimLeft(strings.TrimPrefix(prefix, "./"), "/")
+}
+
+func isGlob(text string) bool { return strings.ContainsAny(text, "*?") }
+
+func globRefused(prefix string) error {
+	return api.Invalid("the path filter %q is a glob, but must be a literal prefix", prefix).
+		WithHint("Give the start of a path from the codebase's root, such as src/api/. To pick files by type, use the language filter.")
+}
+
+func (r *reading) hasUnder(prefix string) bool {
+	for _, v := range r.views {
+		for range v.Files(prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// explainEmpty says why there is no file to search.
+func (r *reading) explainEmpty(prefix string, n narrowing) error {
+	switch {
+	case !r.hasUnder(""):
+		return api.NotFound("no file is indexed, so there is nothing to search").WithHint("index_stats lists what was skipped, and why.")
+	case isGlob(prefix) && !r.hasUnder(prefix):
+		return globRefused(n.prefix)
+	case !r.hasUnder(prefix):
+		err := api.NotFound("the path filter %q excludes every file: no indexed path starts with it", n.prefix)
+		if remark, ok := r.skipCovering(prefix); ok {
+			return err.WithHint("%s is not indexed: %s.", shownPath(remark.Path), describeSkip(remark.Skip))
+		} else if err.Suggestions = r.pathsLike(prefix); len(err.Suggestions) > 0 {
+			return err.WithHint("A filter is a prefix from the codebase's root. Did you mean: %s", strings.Join(err.Suggestions, ", "))
+		}
+		return err.WithHint("A filter is a prefix from the codebase's root. list_directory shows what is there.")
+	}
+	var given []string
+	for _, f := range [][2]string{{"path", n.prefix}, {"language", n.language}, {"type", n.sourceType}, {"not", strings.Join(n.exclude, ", ")}} {
+		if f[1] != "" {
+			given = append(given, f[0]+" "+f[1])
+		}
+	}
+	return api.NotFound("the filters (%s) exclude every file, so nothing was searched", strings.Join(given, "; ")).
+		WithHint("Loosen them. index_stats lists the languages that are indexed.")
+}
+
+// maxSuggestions is how many paths an error offers.
+const maxSuggestions = 5
+
+// pathsLike returns the shortest folders and files that have the last name of a path in their own, in any case.
+func (r *reading) pathsLike(wanted string) []string {
+	wanted = strings.ToLower(strings.Trim(wanted, "/"))
+	name := wanted[strings.LastIndexByte(wanted, '/')+1:]
+	found := map[string]bool{} // to whether it holds all of wanted
+	for _, v := range r.views {
+		for f := range v.Files("") {
+			end := 0
+			for part := range strings.SplitAfterSeq(f.Path, "/") {
+				if end += len(part); strings.Contains(strings.ToLower(part), name) {
+					found[f.Path[:end]] = strings.Contains(strings.ToLower(f.Path[:end]), wanted)
+					break
+				}
+			}
+		}
+	}
+	paths := slices.Sorted(maps.Keys(found))
+	distance := func(path string) int {
+		if found[path] {
+			return len(path) - 1<<16
+		}
+		return len(path)
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
+	return paths[:min(len(paths), maxSuggestions)]
+}

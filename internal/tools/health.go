@@ -1,0 +1,61 @@
+package tools
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/version"
+)
+
+// Health answers GET /health. It waits for nothing.
+func (s *Service) Health() api.Health {
+	model, _ := s.Model.Status()
+	named := api.ModelHealth{Model: model.Name, Status: model.State}
+	device := cmp.Or(model.Device, "cpu")
+	h := api.Health{
+		Status: api.HealthOK, Version: version.Release, Build: version.Build(), Endpoint: s.Endpoint, UptimeSec: s.uptime(),
+		ComputeDevice: device, ComputeBackend: device, EmbeddingModels: api.EmbeddingModels{Code: named, Content: named},
+		Codebases: map[string]api.CodebaseHealth{},
+	}
+	if loaded := s.Model.Model(); loaded != nil {
+		info := loaded.Info()
+		h.GPU = api.GPUHealth{Available: info.GPUPresent, Name: info.GPUName, DeviceCount: info.GPUCount}
+		h.GPUPresentButUnused = info.GPUPresent && device == "cpu"
+	}
+	for _, c := range s.Codebases.All() {
+		one := healthOf(c, s.statusOf(c), model.State)
+		h.Codebases[c.Name] = one
+		h.Tables.Code.Chunks += one.Tables.Code.Chunks
+		h.Tables.Doc.Chunks += one.Tables.Doc.Chunks
+	}
+	if model.State == api.ModelLoading || model.State == api.ModelFailed || h.Tables == (api.Tables{}) {
+		h.Status = "degraded"
+	}
+	return h
+}
+
+func healthOf(c *codebase.Codebase, status api.CodebaseStatus, model api.ModelState) api.CodebaseHealth {
+	h := api.CodebaseHealth{
+		Path:            c.Root,
+		Tables:          api.Tables{Code: api.Table{Chunks: status.Chunks - status.DocChunks}, Doc: api.Table{Chunks: status.DocChunks}},
+		StructuralReady: status.State == api.Searchable || status.State == api.Ready,
+		VectorsReady:    status.State == api.Ready && model == api.ModelLoaded,
+	}
+	if status.State == api.Searchable && model == api.ModelLoaded {
+		h.EncodeProgress = &api.Progress{Done: int64(status.Vectors), Total: int64(status.Chunks)}
+	}
+	covered, uncovered := map[string]bool{}, map[string]int{}
+	for f := range c.View().Files("") {
+		if f.Language.HasSymbols() {
+			covered[string(f.Language)] = true
+		} else {
+			uncovered[string(f.Language)]++
+		}
+	}
+	h.StructuralCoverage = api.Coverage{Covered: slices.AppendSeq([]string{}, maps.Keys(covered)), Uncovered: uncovered}
+	slices.Sort(h.StructuralCoverage.Covered)
+	return h
+}

@@ -1,0 +1,56 @@
+package tools
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+)
+
+// meanings returns the paths from a codebase's root that a path argument can stand for, the likeliest first:
+// from the working folder, if the call has one inside the codebase, and from the root.
+func (c call) meanings(in *codebase.Codebase, given string) ([]string, error) {
+	var rels []string
+	add := func(abs string) {
+		if rel, ok := in.Relative(abs); ok {
+			rels = append(rels, rel)
+		}
+	}
+	switch {
+	case filepath.IsAbs(given):
+		add(given)
+	case given == "":
+		return []string{""}, nil
+	default:
+		if c.WorkingDir != "" {
+			add(filepath.Join(c.WorkingDir, given))
+		}
+		if filepath.IsLocal(given) {
+			add(filepath.Join(in.Root, given))
+		}
+	}
+	if len(rels) == 0 {
+		return nil, api.Invalid("%s is outside the codebase %s", shownPath(given), in.Name).
+			WithHint("Give a path from its root, %s, with no leading slash or \"..\".", in.Root)
+	}
+	return rels, nil
+}
+
+// missing returns the error for a path that a view has nothing at.
+func missing(r *reading, what, rel string) *api.Error {
+	if remark, ok := r.skipCovering(rel); ok {
+		return notServed(rel, remark)
+	}
+	err := api.NotFound("the codebase %s has no %s %s", r.views[0].of.Name, what, shownPath(rel))
+	if err.Suggestions = r.pathsLike(strings.TrimSuffix(rel, path.Ext(rel))); len(err.Suggestions) > 0 {
+		return err.WithHint("Did you mean: %s", strings.Join(err.Suggestions, ", "))
+	}
+	return err.WithHint("Paths start at the codebase's root. file_search finds a file by its name.")
+}
+
+func notServed(rel string, remark codebase.Remark) *api.Error {
+	return api.Invalid("%s is not served: %s", shownPath(rel), describeSkip(remark.Skip)).
+		WithHint("Only files that are indexed can be read. index_stats lists the others.")
+}

@@ -1,0 +1,89 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/search"
+)
+
+// A reading is the views that one call is answered from.
+type reading struct {
+	views []view
+	// freshness says what the views lack. It is empty if they reflect the disk as it was when the call came.
+	freshness []string
+}
+
+type view struct {
+	*codebase.View
+	of *codebase.Codebase
+	// behind is set if the wait for the index to catch up ran out.
+	behind bool
+}
+
+// read passes the sync barrier of each codebase and takes its view. It fails only if none can answer.
+func (s *Service) read(ctx context.Context, codebases []*codebase.Codebase) (*reading, error) {
+	r := &reading{}
+	for i, err := range s.sync(ctx, codebases) {
+		c := codebases[i]
+		switch {
+		case ctx.Err() != nil:
+			return nil, api.Unavailable("the call ended before the index had caught up: %v", context.Cause(ctx))
+		case err == nil:
+			r.views = append(r.views, view{View: c.View(), of: c})
+		case errors.Is(err, context.DeadlineExceeded):
+			r.views = append(r.views, view{View: c.View(), of: c, behind: true})
+			r.freshness = append(r.freshness, describeBacklog(c))
+		default:
+			r.freshness = append(r.freshness, fmt.Sprintf("%s cannot answer, because %v", c.Name, err))
+		}
+	}
+	if len(r.views) == 0 {
+		return nil, api.Unavailable("%s", strings.Join(r.freshness, "\n"))
+	}
+	return r, nil
+}
+
+// sync waits for the codebases side by side, for no longer than the timeout.
+func (s *Service) sync(ctx context.Context, codebases []*codebase.Codebase) []error {
+	ctx, cancel := context.WithTimeout(ctx, s.SyncTimeout)
+	defer cancel()
+	errs := make([]error, len(codebases))
+	var others sync.WaitGroup
+	for i, c := range codebases {
+		if i == len(codebases)-1 {
+			errs[i] = c.Sync(ctx)
+		} else {
+			others.Go(func() { errs[i] = c.Sync(ctx) })
+		}
+	}
+	others.Wait()
+	return errs
+}
+
+func describeBacklog(c *codebase.Codebase) string {
+	const consequence = "so this answer may be incomplete or out of date; ask again shortly"
+	if p, long := c.Indexing(); long && p.Total > 0 {
+		return fmt.Sprintf("%s is being indexed (%d of %d files read), %s", c.Name, p.Done, p.Total, consequence)
+	}
+	return fmt.Sprintf("%s has changes that are not indexed yet, %s", c.Name, consequence)
+}
+
+func (r *reading) scope(filter search.Filter) *search.Scope {
+	codebases := make([]search.Codebase, len(r.views))
+	for i, v := range r.views {
+		codebases[i] = search.Codebase{Name: v.of.Name, Snapshot: v.Snapshot}
+	}
+	return search.NewScope(codebases, filter)
+}
+
+// stale reports whether a file has changed on disk since it was indexed, which can only be if its view is behind.
+func (r *reading) stale(f search.File) bool {
+	return slices.ContainsFunc(r.views, func(v view) bool { return v.behind && v.of.Name == f.Codebase && v.of.Differs(f.File) })
+}

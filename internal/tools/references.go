@@ -1,0 +1,76 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/search"
+)
+
+const usualReferences, mostReferences = 30, 500
+
+func (c call) findReferences(ctx context.Context, args api.ReferencesArgs) (api.Answer, error) {
+	started := time.Now()
+	asked, err := required("name", args.Name)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	q, err := c.inquire(ctx, narrowing{codebase: args.Codebase, prefix: args.SourceFilter, language: args.LanguageFilter})
+	if err != nil {
+		return api.Answer{}, err
+	}
+	// Callers seldom write a name as it is qualified.
+	qualifiers, name := search.SplitName(asked)
+	if len(qualifiers) > 0 {
+		q.notes = append(q.notes, fmt.Sprintf("mentions are matched by the name %s alone, whatever it belongs to", quoted(name)))
+	}
+	ctx, cancel := context.WithTimeout(ctx, scanTimeout)
+	defer cancel()
+	found, tally, err := q.References(ctx, name, bounded(args.Limit, usualReferences, mostReferences))
+	if err != nil {
+		return api.Answer{}, scanStopped(err)
+	}
+
+	rows := make([]api.ReferenceRow, len(found))
+	for i, r := range found {
+		rows[i] = api.ReferenceRow{
+			FilePath: r.Path, Codebase: c.label(r.Codebase), LineStart: int(r.Lines.First), LineEnd: int(r.Lines.Last),
+			Line: r.Line, Text: strings.TrimSpace(clip(r.Match.Text, r.Column, lineWidth)), Definition: r.Definition,
+		}
+		rows[i].ChunkType, rows[i].ChunkName = describePlace(r.File, r.Symbol, r.Lines)
+	}
+	answer := api.Answer{
+		Data: rows, Count: len(rows), Total: tally.Found,
+		Message: fmt.Sprintf("Found %d reference(s) to %s across %d file(s)", tally.Found, quoted(name), tally.Files),
+	}
+	switch {
+	case len(rows) == 0:
+		answer.Message, answer.Hint = "No references to "+quoted(name), "The name must be whole and in its exact case; symbol_search finds how it is spelled."
+	case tally.Found > len(rows):
+		answer.Hint = fmt.Sprintf("Only the first %d are shown. Raise limit, or narrow the paths.", len(rows))
+	}
+	answer.Text = renderReferences(fmt.Sprintf("%s [%dms]", answer.Message, time.Since(started).Milliseconds()), rows)
+	return q.answer(answer), nil
+}
+
+func renderReferences(header string, rows []api.ReferenceRow) string {
+	var p page
+	p.line("%s", header)
+	last := ""
+	for _, row := range rows {
+		if file := located(row.Codebase, row.FilePath); file != last {
+			p.line("\n**%s**", file)
+			last = file
+		}
+		mark := ""
+		if row.Definition {
+			mark = " [definition]"
+		}
+		p.line("  L%s (%s: %s)%s", lineRange(row.LineStart, row.LineEnd), row.ChunkType, shownPath(row.ChunkName), mark)
+		p.line("    L%d: %s", row.Line, row.Text)
+	}
+	return p.String()
+}

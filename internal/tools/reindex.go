@@ -1,0 +1,112 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// rebuildCooldown is the least time between two full reindexes of a codebase that agents ask for.
+const rebuildCooldown = 5 * time.Minute
+
+func (c call) reindex(ctx context.Context, args api.ReindexArgs) (api.Answer, error) {
+	if args.Full {
+		return c.reindexFull(ctx, args.ReindexTarget)
+	}
+	return c.reindexIncremental(ctx, args.ReindexTarget)
+}
+
+func (c call) reindexIncremental(_ context.Context, args api.ReindexTarget) (api.Answer, error) {
+	codebases, err := c.orDefault(args.Codebase)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	return started(c.Reindex.Check(codebases)), nil
+}
+
+func (c call) reindexFull(_ context.Context, args api.ReindexTarget) (api.Answer, error) {
+	codebases, err := c.orDefault(args.Codebase)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	if wait := time.Until(c.Reindex.RebuiltAt(codebases).Add(rebuildCooldown)); wait > 0 && !c.Admin {
+		return api.Answer{}, api.Unavailable("rate limit: a full reindex began less than 5 minutes ago").
+			WithHint("Try again in %s, or use reindex_incremental, which always runs.", wait.Round(time.Second))
+	}
+	run, err := c.Reindex.Rebuild(codebases)
+	if err != nil {
+		return api.Answer{}, api.Unavailable("%v", err).WithHint("reindex_status shows its progress, and cancel_reindex stops it.")
+	}
+	return started(run), nil
+}
+
+func started(run api.ReindexRun) api.Answer {
+	return runAnswer(run, titleOf(run)+" started in the background. Searches go on meanwhile.", "reindex_status shows its progress.")
+}
+
+func runAnswer(run api.ReindexRun, message, hint string) api.Answer {
+	return withRemarks(api.Answer{Text: message, Message: message, Hint: hint, Data: run, Count: 1, Total: 1})
+}
+
+func (c call) cancelReindex(context.Context, api.NoArgs) (api.Answer, error) {
+	run, running := c.Reindex.Cancel()
+	if !running {
+		return runAnswer(run, "No reindex is currently running.", ""), nil
+	}
+	run.State = api.RunCancelled
+	return runAnswer(run, fmt.Sprintf("%s cancelled after %.1fs. The existing index is unchanged.", titleOf(run), run.DurationSec), ""), nil
+}
+
+func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
+	codebases, err := c.visible()
+	if err != nil {
+		return api.Answer{}, err
+	}
+	run := c.Reindex.Status()
+	var p page
+	p.line("%s", describeRun(run))
+	if run.State == api.RunCompleted || run.State == api.RunFailed {
+		p.line("Checked %s: %d changed, %d removed.", counted(run.Checked, "file"), run.Changed, run.Removed)
+		if len(run.Skipped) > 0 {
+			p.line("Skipped: %s", joinCounts(run.Skipped))
+		} else {
+			p.line("Skipped: none")
+		}
+	}
+	for _, status := range c.statuses(ctx, codebases) {
+		p.line("- %s: %s", status.Name, describeState(status))
+	}
+	return withRemarks(api.Answer{Text: p.String(), Message: describeRun(run), Data: run, Count: 1, Total: 1, Notes: c.problemNotes(codebases)}), nil
+}
+
+func titleOf(run api.ReindexRun) string {
+	if run.Full {
+		return "Full reindex of " + strings.Join(run.Codebases, ", ")
+	}
+	return "Incremental reindex of " + strings.Join(run.Codebases, ", ")
+}
+
+func describeRun(run api.ReindexRun) string {
+	switch title := titleOf(run); run.State {
+	case api.RunRunning:
+		progress := ""
+		if p := run.Progress; p != nil {
+			progress = fmt.Sprintf(", %d of %d", p.Done, p.Total)
+		}
+		return fmt.Sprintf("%s has been running for %.1fs: %s phase%s.", title, run.DurationSec, run.Phase, progress)
+	case api.RunCompleted:
+		return fmt.Sprintf("%s completed in %.1fs.", title, run.DurationSec)
+	case api.RunCancelled:
+		return fmt.Sprintf("%s was cancelled after %.1fs.", title, run.DurationSec)
+	case api.RunFailed:
+		return fmt.Sprintf("%s failed after %.1fs: %s", title, run.DurationSec, run.Error)
+	case api.RunInterrupted:
+		return fmt.Sprintf("⚠ %s, begun at %s, was INTERRUPTED when the daemon stopped. The index from before it is intact.",
+			title, run.StartedAt.Format(time.RFC3339))
+	default:
+		return "No reindex has been asked for. The index follows the disk by itself."
+	}
+}

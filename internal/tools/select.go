@@ -1,0 +1,130 @@
+package tools
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+)
+
+// Serves returns an error unless a codebase has that name.
+func (s *Service) Serves(name string) error {
+	_, err := s.lookUp(name)
+	return err
+}
+
+// lookUp returns the codebase that has a name, or that holds an absolute path.
+func (s *Service) lookUp(name string) (*codebase.Codebase, error) {
+	if filepath.IsAbs(name) {
+		if c, _ := s.Codebases.Holding(name); c != nil {
+			return c, nil
+		}
+		return nil, s.withChoices(api.Invalid("no codebase holds %s", name))
+	}
+	if c := s.Codebases.Named(name); c != nil {
+		return c, nil
+	}
+	return nil, s.withChoices(api.Invalid("no codebase is named %q", name))
+}
+
+func (s *Service) withChoices(err *api.Error) *api.Error {
+	for _, c := range s.Codebases.All() {
+		err.Suggestions = append(err.Suggestions, c.Name)
+	}
+	if len(err.Suggestions) == 0 {
+		return err.WithHint("Serve a folder with: codenavictl add DIR")
+	}
+	return err.WithHint("The codebases are: %s. Serve another with: codenavictl add DIR", strings.Join(err.Suggestions, ", "))
+}
+
+// meansAll reports whether a codebase argument asks for every codebase.
+func meansAll(name string) bool { return name == "all" || name == "*" }
+
+// chosen returns the codebase that the argument, the connection or the working folder picks, in that order.
+// It is nil if none does, or if all are asked for.
+func (c call) chosen(name string) (*codebase.Codebase, error) {
+	name = strings.TrimSpace(name)
+	if c.Scope != "" {
+		return c.confined(name)
+	}
+	switch {
+	case meansAll(name):
+		return nil, nil //nolint:nilnil // no single codebase is a valid choice
+	case name != "":
+		return c.lookUp(name)
+	case c.WorkingDir != "":
+		holder, _ := c.Codebases.Holding(c.WorkingDir)
+		return holder, nil
+	}
+	return nil, nil //nolint:nilnil // as above
+}
+
+// confined returns the codebase of a connection that has one, unless the argument means another.
+func (c call) confined(name string) (*codebase.Codebase, error) {
+	own, err := c.lookUp(c.Scope)
+	if err != nil || name == "" || name == own.Name || meansAll(name) {
+		return own, err
+	}
+	if _, inside := own.Relative(name); filepath.IsAbs(name) && inside {
+		return own, nil
+	}
+	return nil, api.Invalid("this connection serves only the codebase %s, not %q", own.Name, name).
+		WithHint("Leave out the codebase argument, or connect to %s for all codebases.", c.Endpoint)
+}
+
+// orAll returns the chosen codebase, or else all of them.
+func (c call) orAll(name string) ([]*codebase.Codebase, error) {
+	one, err := c.chosen(name)
+	switch all := c.Codebases.All(); {
+	case err != nil:
+		return nil, err
+	case one != nil:
+		return []*codebase.Codebase{one}, nil
+	case len(all) == 0:
+		return nil, c.withChoices(api.Unavailable("no codebase is being served"))
+	default:
+		return all, nil
+	}
+}
+
+// orDefault returns the chosen codebase, or else the default one, or else all of them.
+func (c call) orDefault(name string) ([]*codebase.Codebase, error) {
+	if one, err := c.chosen(name); err == nil && one == nil && strings.TrimSpace(name) == "" && c.DefaultCodebase != "" {
+		if c.Codebases.Named(c.DefaultCodebase) == nil {
+			return nil, c.withChoices(api.Invalid("the default_codebase setting names %q, which is not served", c.DefaultCodebase))
+		}
+		name = c.DefaultCodebase
+	}
+	return c.orAll(name)
+}
+
+// single returns the one codebase that a call about a path means. An absolute path can pick it.
+func (c call) single(name, path string) (*codebase.Codebase, error) {
+	if holder, _ := c.Codebases.Holding(path); strings.TrimSpace(name) == "" && c.Scope == "" && filepath.IsAbs(path) && holder != nil {
+		return holder, nil
+	}
+	codebases, err := c.orDefault(name)
+	if err != nil {
+		return nil, err
+	} else if len(codebases) > 1 {
+		return nil, c.withChoices(api.Invalid("several codebases are served, so the codebase argument must name one"))
+	}
+	return codebases[0], nil
+}
+
+// visible returns the codebases that a connection may know of.
+func (c call) visible() ([]*codebase.Codebase, error) {
+	if c.Scope == "" {
+		return c.Codebases.All(), nil
+	}
+	return c.orAll("")
+}
+
+// label returns what a row says of its codebase: nothing, unless there are several.
+func (c call) label(name string) string {
+	if len(c.Codebases.All()) < 2 {
+		return ""
+	}
+	return name
+}

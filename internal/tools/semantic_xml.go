@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// fitToBudget drops code, and then whole hits, from a result until its text has at most budget characters, and returns that text.
+// The best hit is always whole.
+func fitToBudget(result *api.SearchResult, budget int) string {
+	hits := result.Results
+	n := len(hits)
+	// Measured with its counts at their widest, the envelope can only shrink.
+	result.Budget = &api.Budget{CharsUsed: budget, CharsBudget: budget, ChunksTruncated: n, ChunksOmitted: n, ChunksReturned: n}
+	room := budget - utf8.RuneCountInString(renderEnvelope(result))
+	result.Budget.ChunksTruncated, result.Budget.ChunksOmitted, result.Results = 0, 0, hits[:0]
+
+	var body page
+	for i, hit := range hits {
+		text := renderHit(hit)
+		if i > 0 && utf8.RuneCountInString(text) > room {
+			hit.Code = ""
+			if text = renderHit(hit); utf8.RuneCountInString(text) > room {
+				result.Budget.ChunksOmitted++
+				continue
+			}
+			result.Budget.ChunksTruncated++
+		}
+		room -= utf8.RuneCountInString(text)
+		body.WriteString(text)
+		result.Results = append(result.Results, hit)
+	}
+
+	// The count of characters is part of what it counts.
+	for result.Budget.CharsUsed = 0; ; {
+		text := renderEnvelope(result) + body.String()
+		used := utf8.RuneCountInString(text)
+		if used == result.Budget.CharsUsed {
+			return text
+		}
+		result.Budget.CharsUsed = used
+	}
+}
+
+func renderEnvelope(result *api.SearchResult) string {
+	var p page
+	b := result.Budget
+	p.line("<budget>")
+	p.element("chars_used", strconv.Itoa(b.CharsUsed))
+	p.element("chars_budget", strconv.Itoa(b.CharsBudget))
+	p.element("chunks_truncated", strconv.Itoa(b.ChunksTruncated))
+	p.element("chunks_omitted", strconv.Itoa(b.ChunksOmitted))
+	p.element("chunks_returned", strconv.Itoa(b.ChunksReturned))
+	for _, diagnostic := range result.Diagnostics {
+		p.element("diagnostic", diagnostic)
+	}
+	p.line("</budget>")
+	p.element("index_freshness", result.IndexFreshness)
+	if b.ChunksReturned == 0 {
+		p.element("message", "No results. Try other words, or grep_search for exact text.")
+	}
+	p.element("coverage_note", result.CoverageNote)
+	for _, note := range result.Notes {
+		p.element("note", note)
+	}
+	return p.String()
+}
+
+func renderHit(hit api.Hit) string {
+	var p page
+	p.line("<result>")
+	p.element("source_file", hit.File)
+	p.element("lines", lineRange(hit.LineStart, hit.LineEnd))
+	if hit.ChunkType != filePart {
+		p.element("chunk_name", hit.ChunkName)
+	}
+	p.element("chunk_id", hit.ChunkID)
+	p.element("language", hit.Language)
+	p.element("source_type", hit.SourceType)
+	p.element("codebase", hit.Codebase)
+	p.element("code", hit.Code)
+	p.element("score", strconv.FormatFloat(hit.Score, 'f', 3, 64))
+	if hit.Stale {
+		p.element("stale", "true")
+	}
+	p.line("</result>")
+	return p.String()
+}

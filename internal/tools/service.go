@@ -1,0 +1,112 @@
+// Package tools answers the tools of package api, whatever carries the call.
+// Each has a handler, which finds the answer, and a renderer, which lays it out as text.
+package tools
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/model"
+	"github.com/codenavi/codenavi/internal/reindex"
+)
+
+// A Service is the backend of the HTTP server and the admin socket. Its methods are safe for concurrent use.
+type Service struct {
+	Codebases *codebase.Set
+	Model     *model.Loader
+	Reindex   *reindex.Runner
+
+	// DefaultCodebase answers the calls that name none. It may be empty.
+	DefaultCodebase string
+	// SyncTimeout bounds a query's wait for the index to catch up with the disk.
+	SyncTimeout  time.Duration
+	SettingsPath string
+
+	// These are only reported.
+	Endpoint, DataDir string
+	StartedAt         time.Time
+
+	// configuring is held while the codebases and the settings file change together.
+	configuring sync.Mutex
+}
+
+// A call is one use of a tool.
+type call struct {
+	*Service
+	api.Caller
+}
+
+type handler func(c call, ctx context.Context, args api.Arguments) (api.Answer, error)
+
+// handle joins a tool's declaration to the function that answers it.
+func handle[A any](tool api.Declaration[A], answer func(call, context.Context, A) (api.Answer, error)) handler {
+	return func(c call, ctx context.Context, args api.Arguments) (api.Answer, error) {
+		decoded, err := tool.Decode(args)
+		if err != nil {
+			return api.Answer{}, err
+		}
+		return answer(c, ctx, decoded)
+	}
+}
+
+var handlers = map[*api.Tool]handler{
+	api.SemanticSearch.Tool:     handle(api.SemanticSearch, call.semanticSearch),
+	api.FileSearch.Tool:         handle(api.FileSearch, call.fileSearch),
+	api.GrepSearch.Tool:         handle(api.GrepSearch, call.grepSearch),
+	api.SymbolSearch.Tool:       handle(api.SymbolSearch, call.symbolSearch),
+	api.FindReferences.Tool:     handle(api.FindReferences, call.findReferences),
+	api.ReadFile.Tool:           handle(api.ReadFile, call.readFile),
+	api.ListDirectory.Tool:      handle(api.ListDirectory, call.listDirectory),
+	api.CodebaseOverview.Tool:   handle(api.CodebaseOverview, call.codebaseOverview),
+	api.ListCodebases.Tool:      handle(api.ListCodebases, call.listCodebases),
+	api.IndexStats.Tool:         handle(api.IndexStats, call.indexStats),
+	api.ReindexIncremental.Tool: handle(api.ReindexIncremental, call.reindexIncremental),
+	api.ReindexFull.Tool:        handle(api.ReindexFull, call.reindexFull),
+	api.Reindex.Tool:            handle(api.Reindex, call.reindex),
+	api.ReindexStatus.Tool:      handle(api.ReindexStatus, call.reindexStatus),
+	api.CancelReindex.Tool:      handle(api.CancelReindex, call.cancelReindex),
+}
+
+// Call runs a tool.
+func (s *Service) Call(ctx context.Context, caller api.Caller, tool *api.Tool, args api.Arguments) (api.Answer, error) {
+	run := handlers[tool]
+	if run == nil {
+		return api.Answer{}, api.Invalid("%s can only be called over MCP", tool.Name)
+	}
+	return run(call{s, caller}, ctx, args)
+}
+
+// withRemarks ends an answer's text with its hint and its notes.
+func withRemarks(a api.Answer) api.Answer {
+	var remarks []string
+	if a.Hint != "" {
+		remarks = append(remarks, a.Hint)
+	}
+	for _, note := range a.Notes {
+		remarks = append(remarks, "Note: "+note)
+	}
+	if a.Text = strings.TrimRight(a.Text, "\n"); len(remarks) > 0 {
+		a.Text += "\n\n" + strings.Join(remarks, "\n")
+	}
+	return a
+}
+
+// required returns an argument without the space around it, and refuses one that is nothing else.
+func required(name, value string) (string, error) {
+	if value = strings.TrimSpace(value); value == "" {
+		return "", api.Invalid("%s is blank", name).WithHint("Say what to look for.")
+	}
+	return value, nil
+}
+
+// bounded returns a count argument, with 0 standing for usual, cut down to most.
+func bounded(n, usual, most int) int {
+	if n == 0 {
+		return usual
+	}
+	return min(n, most)
+}

@@ -1,0 +1,99 @@
+package tools
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// A page is an answer's text as it is being laid out.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) {
+	fmt.Fprintf(p, format, args...)
+	p.WriteByte('\n')
+}
+
+// element writes an XML element on a line of its own, unless its text is empty.
+// The text stays text: markup is escaped, and what XML cannot hold is replaced.
+func (p *page) element(name, text string) {
+	if text != "" {
+		p.line("<%s>%s</%s>", name, xmlEscapes.Replace(strings.Map(inXML, text)), name)
+	}
+}
+
+// xmlEscapes leaves line ends and quotes alone, unlike encoding/xml, so that code stays readable.
+var xmlEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+func inXML(r rune) rune {
+	if r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF {
+		return utf8.RuneError
+	}
+	return r
+}
+
+// shownPath quotes a name that could otherwise pass for more than one line of an answer.
+func shownPath(path string) string {
+	if strings.ContainsFunc(path, unicode.IsControl) || !utf8.ValidString(path) {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
+// located returns a path with its codebase before it, if a row has one.
+func located(codebase, path string) string {
+	if codebase == "" {
+		return shownPath(path)
+	}
+	return "[" + codebase + "] " + shownPath(path)
+}
+
+func lineRange(first, last int) string { return fmt.Sprintf("%d-%d", first, last) }
+
+// clip cuts a line down to about width bytes around an offset, and marks each cut.
+func clip(line string, offset, width int) string {
+	if len(line) <= width {
+		return line
+	}
+	start := max(0, min(offset-width/4, len(line)-width))
+	end := start + width
+	for start > 0 && !utf8.RuneStart(line[start]) {
+		start--
+	}
+	for end < len(line) && !utf8.RuneStart(line[end]) {
+		end--
+	}
+	clipped := line[start:end]
+	if start > 0 {
+		clipped = "…" + clipped
+	}
+	if end < len(line) {
+		clipped += "…"
+	}
+	return clipped
+}
+
+// counted returns a number and a noun that takes an s.
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// quoted returns what was asked, fit to be repeated in a message.
+func quoted(text string) string { return "'" + shownPath(clip(text, 0, 200)) + "'" }
+
+func joinCounts(counts []api.Count) string {
+	parts := make([]string, len(counts))
+	for i, c := range counts {
+		parts[i] = fmt.Sprintf("%d %s", c.Count, shownPath(c.Name))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
