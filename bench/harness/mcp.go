@@ -1,0 +1,106 @@
+package harness
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// A Client calls tools by MCP over HTTP, on a connection that it keeps open. Use one for each concurrent caller.
+type Client struct {
+	endpoint string
+	http     http.Client
+}
+
+// Connect returns a client of the daemon, which must be listening.
+func (d *Daemon) Connect(ctx context.Context) (*Client, error) {
+	status, err := d.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{endpoint: status.Endpoint, http: http.Client{Transport: &http.Transport{}}}, nil
+}
+
+// Close drops the connection.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// A Reply is a tool's answer.
+type Reply struct {
+	Text       string
+	Structured json.RawMessage
+	// Took runs from sending the request to reading the answer's last byte.
+	Took time.Duration
+}
+
+type request struct {
+	Version string   `json:"jsonrpc"`
+	ID      int      `json:"id"`
+	Method  string   `json:"method"`
+	Params  toolCall `json:"params"`
+}
+
+type toolCall struct {
+	Name      string `json:"name"`
+	Arguments any    `json:"arguments"`
+}
+
+type response struct {
+	Result struct {
+		Content    []struct{ Text string } `json:"content"`
+		Structured json.RawMessage         `json:"structuredContent"`
+		IsError    bool                    `json:"isError"`
+	} `json:"result"`
+}
+
+// Call runs a tool. A failure that the tool reports is an error.
+func (c *Client) Call(ctx context.Context, tool string, args any) (Reply, error) {
+	body, took, err := c.post(ctx, request{Version: "2.0", ID: 1, Method: "tools/call", Params: toolCall{tool, args}})
+	if err != nil {
+		return Reply{}, fmt.Errorf("%s: %w", tool, err)
+	}
+	var r response
+	if json.Unmarshal(body, &r) != nil || len(r.Result.Content) == 0 || r.Result.IsError {
+		return Reply{}, fmt.Errorf("%s failed: %.1000s", tool, body)
+	}
+	return Reply{Text: r.Result.Content[0].Text, Structured: r.Result.Structured, Took: took}, nil
+}
+
+// Search runs semantic_search with its default limits.
+func (c *Client) Search(ctx context.Context, query string) (api.SearchResult, time.Duration, error) {
+	var result api.SearchResult
+	reply, err := c.Call(ctx, api.SemanticSearch.Name, struct {
+		Query string `json:"query"`
+	}{query})
+	if err == nil {
+		err = json.Unmarshal(reply.Structured, &result)
+	}
+	return result, reply.Took, err
+}
+
+func (c *Client) post(ctx context.Context, message request) ([]byte, time.Duration, error) {
+	payload, err := json.Marshal(message)
+	if err != nil {
+		return nil, 0, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(payload))
+	if err != nil {
+		return nil, 0, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Accept", "application/json, text/event-stream")
+
+	start := time.Now()
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	return body, time.Since(start), err
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A figure is a measured amount. Its value is 0 if it was not measured.
+type figure struct {
+	value float64
+	unit  string
+}
+
+func seconds(d time.Duration) figure      { return figure{d.Seconds(), "s"} }
+func milliseconds(d time.Duration) figure { return figure{d.Seconds() * 1e3, "ms"} }
+func megabytes(bytes int64) figure        { return figure{float64(bytes) / 1e6, "MB"} }
+
+// quotient returns how many times b goes into a.
+func quotient(a, b float64) figure {
+	if b == 0 {
+		return figure{}
+	}
+	return figure{a / b, "×"}
+}
+
+// String gives three significant digits, or more if they are before the point.
+func (f figure) String() string {
+	if f.value == 0 {
+		return "–"
+	}
+	decimals := max(0, 2-int(math.Floor(math.Log10(f.value))))
+	return strconv.FormatFloat(f.value, 'f', decimals, 64) + " " + f.unit
+}
+
+// A comparison is a Markdown table of CodeNavi's figures beside a peer's.
+type comparison struct{ strings.Builder }
+
+func newComparison(peer string) *comparison {
+	c := new(comparison)
+	fmt.Fprintf(c, "| Measure | CodeNavi | %[1]s | %[1]s ÷ CodeNavi |\n| --- | ---: | ---: | ---: |\n", peer)
+	return c
+}
+
+// add appends a row. Both figures must have the same unit.
+func (c *comparison) add(measure string, ours, theirs figure) {
+	fmt.Fprintf(c, "| %s | %s | %s | %s |\n", measure, ours, theirs, quotient(theirs.value, ours.value))
+}
