@@ -14,6 +14,8 @@ const (
 	lengthEffect = 0.6 // BM25's b
 	headerCount  = 1.5
 	nameCount    = 3
+	// shortestLength, as a share of the mean, stops a scrap of code from winning for having little else in it.
+	shortestLength = 0.7
 
 	// A term in the path adds this share of its weight to each of the file's chunks that match.
 	folderShare   = 0.5
@@ -55,7 +57,8 @@ func (k keywordScores) of(c chunkRef) float32 { return k.byPart[c.part][c.n] }
 func (p *part) scoreText(scores []float32, terms []term, meanLength float32) {
 	for _, t := range terms {
 		for chunk, o := range p.Term(t.text) {
-			count := float32(o.Count()) / (1 - lengthEffect + lengthEffect*float32(p.Length(chunk))/meanLength)
+			length := max(float32(p.Length(chunk))/meanLength, shortestLength)
+			count := float32(o.Count()) / (1 - lengthEffect + lengthEffect*length)
 			if o&index.InHeader != 0 {
 				count += headerCount
 			}

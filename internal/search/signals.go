@@ -54,7 +54,7 @@ func noteNames(candidates []candidate, r *reading) {
 		c := &candidates[i]
 		for s, end := c.Outline.DeclaredIn(c.Chunk); s < end; s++ {
 			symbol := &c.Outline.Symbols[s]
-			worth := kindWorth(symbol.Kind)
+			worth := kindWorth(symbol.Kind) * substance(symbol)
 			if total > 0 {
 				c.Signals.Name = max(c.Signals.Name, worth*agreement(symbol.Name, weights, total))
 			}
@@ -74,6 +74,14 @@ func kindWorth(kind outline.Kind) float32 {
 		return 0.4
 	}
 	return 0.7
+}
+
+// substance marks down a declaration of one line, such as a prototype or a member of an interface: the work is done elsewhere.
+func substance(symbol *outline.Symbol) float32 {
+	if symbol.Lines.First == symbol.Lines.Last {
+		return 0.5
+	}
+	return 1
 }
 
 // agreement multiplies the share of the query that a name covers by the share of the name that the query covers.
