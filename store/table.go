@@ -134,7 +134,7 @@ func (t Table) view(read func(*badger.Txn) error) error {
 }
 
 func (t Table) valueOf(item *badger.Item) ([]byte, error) {
-	value, err := item.ValueCopy(nil)
+	value, err := item.ValueCopy([]byte{}) // never nil, which in a Record means a deletion
 	t.store.traffic.Add(int64(len(value)))
 	return value, err
 }
