@@ -1,11 +1,14 @@
 package words
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Stem returns what the forms of an English word in lower case have in common, so that
 // close, closed, closer and closing agree, as do conn and connections. It need not be a word.
 func Stem(word string) string {
-	word = singular(word)
+	word = cmp.Or(shortForms[word], singular(word))
 	if full, ok := abbreviations[word]; ok {
 		word = full
 	}
@@ -34,11 +37,13 @@ type ending struct {
 	keep                int
 }
 
-// endingRounds are applied in turn. In each, only the first ending that fits is.
+// endingRounds are applied in turn. In each, only the first ending that fits is,
+// so one that is replaced by itself keeps speed or statement from a shorter ending.
 var endingRounds = [][]ending{
 	{{"eed", "eed", 1}, {"ied", "y", 2}, {"ie", "y", 2}, {"ing", "", minStem}, {"ed", "", minStem}, {"ly", "", 5}},
-	{{"ification", "ify", 2}, {"ifier", "ify", 2}, {"ization", "iz", minStem}, {"isation", "iz", minStem}, {"ation", "at", minStem},
-		{"tion", "t", 4}, {"ssion", "ss", 4}, {"ment", "", 5}, {"er", "", 4}, {"tor", "t", 5}},
+	{{"ification", "ify", 2}, {"ifier", "ify", 2}, {"ization", "iz", minStem}, {"isation", "iz", minStem},
+		{"mentation", "", 5}, {"ation", "at", minStem}, {"tion", "t", 4}, {"ssion", "ss", 4},
+		{"tement", "tement", minStem}, {"ment", "", 5}, {"er", "", 4}, {"tor", "t", 5}},
 	{{"e", "", minStem}},
 	{{"at", "", 5}, {"is", "iz", 5}},
 }
@@ -51,6 +56,9 @@ func stripFirst(word string, endings []ending) string {
 	}
 	return word
 }
+
+// shortForms are common forms of words too short for the endings to be stripped.
+var shortForms = map[string]string{"ids": "id", "ips": "ip", "tried": "try", "tries": "try", "used": "use", "using": "use"}
 
 // abbreviations are those that mean one thing in nearly all code.
 var abbreviations = map[string]string{
