@@ -21,7 +21,7 @@ import (
 
 // segmentVersion must be raised with any change to the encoding, or to the terms or trigrams of some text.
 // Segments of other versions are built again, with no parsing.
-const segmentVersion = 1
+const segmentVersion = 2
 
 // Build returns a segment for files that have distinct paths, and the record from which DecodeSegment makes it again.
 func Build(files []File) (*Segment, []byte) {

@@ -122,7 +122,7 @@ func (s *Snapshot) With(segment *Segment) *Snapshot {
 func (s *Snapshot) Adopt(segment *Segment) *Snapshot {
 	return s.with(segment, func(f *File) bool {
 		current := s.File(f.Path)
-		return current != nil && current.Key == f.Key
+		return current != nil && f.Content != nil && current.Key == f.Key
 	})
 }
 
