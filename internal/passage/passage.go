@@ -33,6 +33,9 @@ const (
 	digestWords  = 28
 )
 
+// longestWord is the size in bytes above which a word is taken for data, which would cost many tokens.
+const longestWord = 64
+
 // Digests returns a short passage for each of a file's chunks: the end of the path, the symbol's name, the
 // start of its doc comment, and then the chunk's most telling words. A CPU embeds them five times as fast as wholes.
 func Digests(file *index.File) []string {
@@ -61,9 +64,11 @@ type digest struct {
 }
 
 func (d *digest) add(list []string) {
-	for _, word := range list[:min(len(list), digestWords-len(d.words))] {
-		d.words = append(d.words, word)
-		d.said[word] = true
+	for _, word := range list {
+		if len(d.words) < digestWords && len(word) <= longestWord {
+			d.words = append(d.words, word)
+			d.said[word] = true
+		}
 	}
 }
 
