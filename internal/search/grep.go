@@ -36,13 +36,15 @@ func (s *Scope) Grep(ctx context.Context, p *Pattern, limit int) ([]Match, Tally
 	for i := 0; i < len(files) && len(matches) < limit; i++ {
 		f := files[i]
 		m.match(ctx, &f.Text, f.blocks, func(l line) bool {
-			match := Match{File: f.File, Line: l.number, Text: string(l.text)}
-			if at := p.re.FindIndex(l.text); at != nil {
-				match.Column = at[0]
+			if !p.multiline {
+				l.column = p.re.FindIndex(l.text)[0]
 			}
-			matches = append(matches, match)
+			matches = append(matches, Match{File: f.File, Line: l.number, Text: string(l.text), Column: l.column})
 			return len(matches) < limit
 		})
+	}
+	if ctx.Err() != nil {
+		return nil, Tally{}, context.Cause(ctx)
 	}
 	return matches, tally, nil
 }

@@ -37,8 +37,12 @@ type literals struct {
 	clauses []clause
 }
 
-// maxExact is the most strings that are listed for one expression.
-const maxExact = 16
+const (
+	// maxExact is the most strings that are listed for one expression.
+	maxExact = 16
+	// maxRun is the length at which a string stops growing, since each step copies it.
+	maxRun = 64
+)
 
 // needs returns the clauses that hold for every match.
 func (l literals) needs() []clause {
@@ -132,7 +136,7 @@ func concatenate(parts []literals) literals {
 		broken  bool
 	)
 	for _, part := range parts {
-		if part.exact == nil || len(run)*len(part.exact) > maxExact {
+		if part.exact == nil || len(run)*len(part.exact) > maxExact || len(run[0]) >= maxRun {
 			clauses = append(append(clauses, literals{exact: run}.needs()...), part.clauses...)
 			run, broken = []string{""}, true
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/codenavi/codenavi/internal/index"
 )
@@ -20,17 +21,14 @@ type line struct {
 	number int
 	offset int // in the file
 	text   []byte
+	column int // where a multi-line match starts; it says nothing of other matches
 }
 
 // match visits the matching lines in some blocks of a text, until visit returns false or ctx ends.
 func (m *matcher) match(ctx context.Context, text *index.Text, blocks []int, visit func(line) bool) {
 	if m.multiline {
 		m.text = text.Append(m.text[:0])
-		var starts []int
-		for _, match := range m.re.FindAllIndex(m.text, -1) {
-			starts = append(starts, match[0])
-		}
-		visitLines(m.text, line{number: 1}, starts, visit)
+		visitLines(m.text, line{number: 1}, m.starts(ctx), visit)
 		return
 	}
 	for _, block := range blocks {
@@ -43,6 +41,32 @@ func (m *matcher) match(ctx context.Context, text *index.Text, blocks []int, vis
 			return
 		}
 	}
+}
+
+// starts returns where the matches of a multi-line pattern start in m.text. It is FindAllIndex, but for heeding ctx:
+// a pattern such as (?s)a.*z|b reads to the end of the text for every match.
+func (m *matcher) starts(ctx context.Context) []int {
+	first := m.re.FindIndex(m.text)
+	if first == nil {
+		return nil
+	}
+	starts, end := []int{first[0]}, first[1]
+	for empty := first[0] == end; end < len(m.text) && ctx.Err() == nil; {
+		from := end
+		if !empty {
+			_, size := utf8.DecodeLastRune(m.text[:end])
+			from -= size
+		}
+		match := m.resume.FindSubmatchIndex(m.text[from:])
+		if match == nil {
+			break
+		}
+		if from+match[3] > end { // an empty match at the end of the last one does not count
+			starts = append(starts, from+match[2])
+		}
+		end, empty = from+match[3], match[2] == match[3]
+	}
+	return starts
 }
 
 // suspects returns rising offsets in m.text, with one at least in every line that may match.
@@ -80,7 +104,7 @@ func visitLines(text []byte, start line, offsets []int, visit func(line) bool) (
 		}
 		begin, end := next+bytes.LastIndexByte(text[next:offset], '\n')+1, endOfLine(text, offset)
 		number += bytes.Count(text[next:begin], []byte{'\n'})
-		if !visit(line{number, start.offset + begin, text[begin:end]}) {
+		if !visit(line{number, start.offset + begin, text[begin:end], offset - begin}) {
 			return false
 		}
 		number, next = number+1, end+1

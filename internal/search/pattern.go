@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"unicode"
 
 	"github.com/codenavi/codenavi/internal/bitset"
 )
@@ -15,7 +16,9 @@ import (
 type Pattern struct {
 	re        *regexp.Regexp
 	multiline bool
-	clauses   []clause
+	// resume, for a multi-line pattern, matches any one rune and then re, as group 1. The rune is what ^ and \b look back at.
+	resume  *regexp.Regexp
+	clauses []clause
 	// needles are the strongest clause. Only lines that hold one are given to re, which is a hundred times slower than finding them.
 	needles [][]byte
 }
@@ -37,12 +40,38 @@ func Compile(expr string, caseSensitive bool) (*Pattern, error) {
 	for _, needle := range strongest(p.clauses) {
 		p.needles = append(p.needles, []byte(needle))
 	}
+	if p.multiline {
+		if p.resume, err = regexp.Compile("(?s:.)(" + parsed.String() + ")"); err != nil {
+			return nil, err
+		}
+	}
 	p.re, err = regexp.Compile(flags + expr)
 	return p, err
 }
 
+// spellsLineEnd reports whether an expression asks for a line end, as \n, [\r\n], [\s\S] and (?s). do.
+// A class that merely includes one, as \s and [^x] do, is told apart by having the form feed too.
 func spellsLineEnd(re *syntax.Regexp) bool {
-	return re.Op == syntax.OpLiteral && slices.Contains(re.Rune, '\n') || slices.ContainsFunc(re.Sub, spellsLineEnd)
+	switch re.Op {
+	case syntax.OpLiteral:
+		return slices.Contains(re.Rune, '\n')
+	case syntax.OpCharClass:
+		return inClass(re.Rune, '\n') && !inClass(re.Rune, '\f') || slices.Equal(re.Rune, []rune{0, unicode.MaxRune})
+	case syntax.OpAnyChar:
+		return true
+	default:
+		return slices.ContainsFunc(re.Sub, spellsLineEnd)
+	}
+}
+
+// inClass reports whether a class, given as pairs of bounds, has r.
+func inClass(ranges []rune, r rune) bool {
+	for bounds := range slices.Chunk(ranges, 2) {
+		if bounds[0] <= r && r <= bounds[1] {
+			return true
+		}
+	}
+	return false
 }
 
 // candidates returns the blocks of a part in which a match may start.
@@ -59,7 +88,9 @@ func (p *Pattern) candidates(part *part) bitset.Set {
 		if p.multiline {
 			widenToFiles(part, holders)
 		}
-		blocks.Intersect(holders)
+		if blocks.Intersect(holders); blocks.Len() == 0 {
+			break
+		}
 	}
 	return blocks
 }

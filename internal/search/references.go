@@ -6,6 +6,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/codenavi/codenavi/internal/outline"
@@ -23,8 +24,11 @@ type Reference struct {
 }
 
 // References returns the first limit places that mention name as a whole word, in its own case.
-// Files that define it come first, and then the rest by role.
+// Files are in the order of their roles, and within a role those that define the name come first.
 func (s *Scope) References(ctx context.Context, name string, limit int) ([]Reference, Tally, error) {
+	if strings.TrimSpace(name) == "" {
+		return nil, Tally{}, nil
+	}
 	p, err := Compile(regexp.QuoteMeta(name), true)
 	if err != nil {
 		return nil, Tally{}, err
@@ -50,6 +54,9 @@ func (s *Scope) References(ctx context.Context, name string, limit int) ([]Refer
 	for i := 0; i < len(files) && len(found) < limit; i++ {
 		found = append(found, m.references(ctx, &files[i], name)...)
 	}
+	if ctx.Err() != nil {
+		return nil, Tally{}, context.Cause(ctx)
+	}
 	return found[:min(limit, len(found))], tally, nil
 }
 
@@ -60,7 +67,7 @@ func (m *matcher) references(ctx context.Context, f *matchingFile, name string) 
 	m.match(ctx, &f.Text, f.blocks, func(l line) bool {
 		text := ""
 		for _, column := range wholeWords(l.text, []byte(name)) {
-			place := placeOf(&f.Outline, uint32(l.offset+column))
+			place := placeOf(&f.Outline, name, uint32(l.offset+column))
 			i, ok := seen[place.Lines]
 			if ok && !place.Definition {
 				continue
@@ -81,6 +88,8 @@ func (m *matcher) references(ctx context.Context, f *matchingFile, name string) 
 
 // wholeWords returns the offsets at which text has name, other than inside a longer identifier.
 func wholeWords(text, name []byte) []int {
+	first, _ := utf8.DecodeRune(name)
+	last, _ := utf8.DecodeLastRune(name)
 	var offsets []int
 	for from := 0; ; {
 		at := bytes.Index(text[from:], name)
@@ -91,14 +100,16 @@ func wholeWords(text, name []byte) []int {
 		from = at + len(name)
 		before, _ := utf8.DecodeLastRune(text[:at])
 		after, _ := utf8.DecodeRune(text[from:])
-		if !words.InIdentifier(before) && !words.InIdentifier(after) {
+		if !joined(before, first) && !joined(last, after) {
 			offsets = append(offsets, at)
 		}
 	}
 }
 
-// placeOf returns the place that holds an offset. A doc comment belongs to the symbol that it describes.
-func placeOf(o *outline.Outline, offset uint32) Reference {
+func joined(a, b rune) bool { return words.InIdentifier(a) && words.InIdentifier(b) }
+
+// placeOf returns the place that mentions name at an offset. A doc comment belongs to the symbol that it describes.
+func placeOf(o *outline.Outline, name string, offset uint32) Reference {
 	chunk := o.Chunks[min(o.ChunkAt(offset), len(o.Chunks)-1)]
 	symbol := o.SymbolAt(offset)
 	for s, end := o.DeclaredIn(chunk); s < end; s++ {
@@ -111,5 +122,5 @@ func placeOf(o *outline.Outline, offset uint32) Reference {
 		return Reference{Symbol: outline.None, Lines: chunk.Lines}
 	}
 	s := &o.Symbols[symbol]
-	return Reference{Symbol: symbol, Lines: s.Lines, Definition: s.NameStart == offset && s.Kind != outline.Section}
+	return Reference{Symbol: symbol, Lines: s.Lines, Definition: s.NameStart == offset && s.Name == name && s.Kind != outline.Section}
 }

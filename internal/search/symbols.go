@@ -39,7 +39,7 @@ func (s *Scope) Symbols(text string, kinds []outline.Kind, limit int) (found []S
 	text = strings.TrimSpace(text)
 	qualifiers, name := SplitName(text)
 	// A name may itself hold the marks, as operator() and module.exports do.
-	if found, total = s.symbols(nil, text, kinds, limit); name == text || total > 0 && found[0].Declaration().Name == text {
+	if found, total = s.symbols(nil, text, kinds, limit); name == text || len(found) > 0 && found[0].Declaration().Name == text {
 		return found, total
 	}
 	return s.symbols(qualifiers, name, kinds, limit)
