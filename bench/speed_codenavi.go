@@ -136,6 +136,9 @@ func (s speedRun) lookUps(ctx context.Context, d *harness.Daemon, client *harnes
 	m.text = corpus.Bytes
 	m.about = fmt.Sprintf("version %s, with %s on %s; it indexed %d files (%s) as %d chunks, of which %d had vectors when it stopped",
 		status.Version, status.Model.Name, status.Model.Device, codebase.Files, megabytes(corpus.Bytes), codebase.Chunks, codebase.Vectors)
+	if len(corpus.Paths) != codebase.Files {
+		m.about += fmt.Sprintf(". The size is that of %d files, so it is inexact", len(corpus.Paths))
+	}
 
 	callWith := func(tool, param string) func(string) (time.Duration, error) {
 		return func(value string) (time.Duration, error) {

@@ -48,7 +48,7 @@ func TestSpeed(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := []string{`\A\| Measure \| CodeNavi \| semble \| .+ \|\n\| --- (\| ---: ){3}\|$`, `^- Hardware: .+ cores`, `indexed 2 files`, `^- semble: not run`}
+			want := []string{`\A\| Measure \| CodeNavi \| semble \| .+ \|\n\| --- (\| ---: ){3}\|$`, `^- Hardware: .+ cores`, `indexed 2 files .* when it stopped\.$`, `^- semble: not run`}
 			for _, row := range speedRows {
 				cell := `[\d.]+ (s|ms|MB|×)`
 				switch {

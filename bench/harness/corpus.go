@@ -2,11 +2,13 @@ package harness
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/rpc"
 )
 
 // A Corpus is what the daemon indexed of a codebase.
@@ -15,31 +17,33 @@ type Corpus struct {
 	Bytes int64
 }
 
-// Corpus lists the indexed files of a searchable codebase, folder by folder.
+// Corpus returns the regular files of a searchable codebase that are in its index.
 func (d *Daemon) Corpus(ctx context.Context, codebase api.CodebaseStatus) (Corpus, error) {
 	var corpus Corpus
-	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
-		var rows []api.DirectoryRow
-		args := api.ListArgs{Path: folders[0], Depth: 1, InCodebase: api.InCodebase{Codebase: codebase.Name}}
-		if err := d.Admin(ctx, api.ListDirectory.Name, args, &api.Answer{Data: &rows}); err != nil {
-			return Corpus{}, err
+	err := eachFile(codebase.Path, func(path string) error {
+		rel, err := filepath.Rel(codebase.Path, path)
+		if err != nil {
+			return err
 		}
-		for _, row := range rows {
-			switch {
-			case row.Skipped != "":
-			case row.Dir:
-				folders = append(folders, row.FilePath)
-			default:
-				info, err := os.Stat(filepath.Join(codebase.Path, row.FilePath))
-				if err != nil {
-					return Corpus{}, err
-				}
-				corpus.Paths, corpus.Bytes = append(corpus.Paths, row.FilePath), corpus.Bytes+info.Size()
-			}
+		if indexed, err := d.indexed(ctx, codebase.Name, rel); !indexed {
+			return err
 		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return err
+		}
+		corpus.Paths, corpus.Bytes = append(corpus.Paths, rel), corpus.Bytes+info.Size()
+		return nil
+	})
+	return corpus, err
+}
+
+// indexed asks about one file, because every tool that lists files caps its answer.
+// list_directory refuses every file, but says "is a file" only of one that is indexed.
+func (d *Daemon) indexed(ctx context.Context, codebase, path string) (bool, error) {
+	err := d.Admin(ctx, api.ListDirectory.Name, api.ListArgs{Path: path, InCodebase: api.InCodebase{Codebase: codebase}}, nil)
+	if refusal, ok := errors.AsType[*rpc.Error](err); ok {
+		return strings.HasSuffix(refusal.Message, " is a file"), nil
 	}
-	if len(corpus.Paths) != codebase.Files {
-		return Corpus{}, fmt.Errorf("list_directory shows %d of the %d indexed files", len(corpus.Paths), codebase.Files)
-	}
-	return corpus, nil
+	return false, err
 }

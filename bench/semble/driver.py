@@ -14,6 +14,7 @@ from semble.index.dense import load_model
 from semble.utils import resolve_model_name
 
 STAND_IN_TOKENIZER = "Xenova/all-MiniLM-L6-v2"
+# The default model has 16 million parameters for some 63,500 tokens.
 STAND_IN_DIMENSIONS = 256
 
 

@@ -19,6 +19,9 @@ const (
 	Version = "0.7.0"
 	// Workers is the number of processes that semble chunks files in.
 	Workers = 2
+
+	// tokenizers is held back, because model2vec 0.10 accepts version 1 but calls methods that it lacks.
+	tokenizers = "tokenizers<1"
 )
 
 //go:embed driver.py
@@ -89,7 +92,7 @@ func install(ctx context.Context) (python string, err error) {
 		if _, err := harness.Output(exec.CommandContext(ctx, "python3", "-m", "venv", "--clear", venv)); err != nil {
 			return err
 		}
-		if _, err := harness.Output(exec.CommandContext(ctx, python, "-m", "pip", "install", "semble=="+Version)); err != nil {
+		if _, err := harness.Output(exec.CommandContext(ctx, python, "-m", "pip", "install", "semble=="+Version, tokenizers)); err != nil {
 			return err
 		}
 		return os.WriteFile(complete, nil, 0o600)
