@@ -85,11 +85,7 @@ func (s speedRun) coldStart(ctx context.Context, setup harness.Setup, m *speeds)
 }
 
 // whileFilling measures a daemon that has just become searchable.
-func (s speedRun) whileFilling(ctx context.Context, d *harness.Daemon, client *harness.Client, m *speeds) error {
-	indexing, err := d.Memory()
-	if err != nil {
-		return err
-	}
+func (s speedRun) whileFilling(ctx context.Context, d *harness.Daemon, client *harness.Client, m *speeds) (err error) {
 	if err := d.WaitModel(ctx); err != nil {
 		return err
 	}
@@ -100,12 +96,11 @@ func (s speedRun) whileFilling(ctx context.Context, d *harness.Daemon, client *h
 	if err := harness.Pause(ctx, s.settle); err != nil {
 		return err
 	}
-	settled, err := d.Memory()
-	if err != nil {
+	if m.searchableMemory, err = d.Memory(); err != nil {
 		return err
 	}
-	m.searchableMemory = harness.Memory{Now: settled.Now, Peak: indexing.Peak}
-	s.progress.Printf("CodeNavi: %s resident, %s a search while vectors fill", megabytes(settled.Now), milliseconds(m.searchFilling.median()))
+	s.progress.Printf("CodeNavi: %s resident, %s a search while vectors fill", 
+		megabytes(m.searchableMemory.Now), milliseconds(m.searchFilling.median()))
 	return nil
 }
 

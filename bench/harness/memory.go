@@ -20,7 +20,7 @@ type meter struct {
 }
 
 func (m *meter) sample() (Memory, error) {
-	tree, err := treeMemory(strconv.Itoa(m.pid))
+	tree, err := treeMemory(strconv.Itoa(m.pid), 0)
 	if err != nil {
 		return Memory{}, fmt.Errorf("measure memory: %w", err)
 	}
@@ -32,10 +32,14 @@ func (m *meter) sample() (Memory, error) {
 
 // treeMemory sums what the processes hold now. Its Peak is the kernel's
 // mark for the top one alone, which catches a spike between two samples.
-func treeMemory(pid string) (Memory, error) {
+func treeMemory(pid string, parentSize int64) (Memory, error) {
 	status, err := os.ReadFile(filepath.Join("/proc", pid, "status"))
 	if err != nil {
 		return Memory{}, err
+	}
+	size := kilobytes(status, "VmSize")
+	if size == parentSize {
+		return Memory{}, nil // between vfork and exec, a child shows its parent's memory as its own
 	}
 	tree := Memory{Now: kilobytes(status, "VmRSS"), Peak: kilobytes(status, "VmHWM")}
 	// Each thread lists only the children that it started.
@@ -49,7 +53,7 @@ func treeMemory(pid string) (Memory, error) {
 	for _, list := range lists {
 		children, _ := os.ReadFile(list) // a thread that has just ended has none
 		for child := range strings.FieldsSeq(string(children)) {
-			below, _ := treeMemory(child) // a child that has just ended holds nothing
+			below, _ := treeMemory(child, size) // a child that has just ended holds nothing
 			tree.Now += below.Now
 		}
 	}

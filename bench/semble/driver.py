@@ -32,7 +32,7 @@ def choose_model(folder: str) -> None:
             path=folder,
             description=f"a STAND-IN model, because {name} did not load ({type(error).__name__}): "
             f"a static table of {rows} x {STAND_IN_DIMENSIONS} random numbers, with the tokenizer of {STAND_IN_TOKENIZER}. "
-            "Every step of indexing and search runs, so time and memory are an estimate of the real model's; its ranking is not comparable",
+            "Every step of indexing and search runs, so its time and memory estimate the real model's; its ranking does not",
         )
     else:
         send(path=name, description=f"the model {name}")
