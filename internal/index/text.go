@@ -38,7 +38,8 @@ func newText(text []byte) Text {
 			}
 		}
 		plain := text[:end]
-		t.add(s2.EncodeBetter(nil, plain), len(plain), bytes.Count(plain[:end-1], []byte{'\n'})+1)
+		packed := s2.EncodeBetter(nil, plain) //nolint:staticcheck // Badger links S2 already; its successor is another module
+		t.add(packed, len(plain), bytes.Count(plain[:end-1], []byte{'\n'})+1)
 		text = text[end:]
 	}
 	return t

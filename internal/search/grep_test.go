@@ -45,6 +45,13 @@ func TestPatternCrossesLinesOnlyIfItAsksTo(t *testing.T) {
 	}
 }
 
+func TestAMatchMaySpanBlocks(t *testing.T) {
+	scope := scopeOf(snapshotOf(t, map[string]string{"a.txt": "open\n" + blockFiller + "shut\n"}), search.Filter{})
+	if got, _ := grep(t, scope, compile(t, `open\n.*\nshut`, false), 10); !slices.Equal(got, []string{"a.txt:1:0"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestGrepHonoursFilters(t *testing.T) {
 	snapshot := snapshotOf(t, shop)
 	for _, c := range []struct {

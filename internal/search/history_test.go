@@ -149,3 +149,22 @@ func TestAnyHistoryAnswersAsAFreshIndex(t *testing.T) {
 		}
 	})
 }
+
+func TestAGraphServesOnlyLiveFiles(t *testing.T) {
+	snapshot := snapshotOf(t, shop)
+	embedded(snapshot.Parts()[0].Segment)
+	if err := snapshot.Parts()[0].BuildGraph(t.Context(), true); err != nil {
+		t.Fatal(err)
+	}
+	if graph, _ := snapshot.Parts()[0].Graph(); graph == nil {
+		t.Fatal("a forced graph was dropped")
+	}
+	const path = "docs/guide.md"
+	finds := func(s *index.Snapshot) bool {
+		hits := scopeOf(s, search.Filter{}).Rank(search.Query{Text: "zeppelin", Vector: bagOfWords(shop[path])}, 50)
+		return slices.ContainsFunc(hits, func(hit search.Hit) bool { return hit.Path == path })
+	}
+	if before, after := finds(snapshot), finds(snapshot.Without([]string{path})); !before || after {
+		t.Errorf("found is %t before the file is removed, and %t after", before, after)
+	}
+}
