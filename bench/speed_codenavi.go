@@ -99,7 +99,7 @@ func (s speedRun) whileFilling(ctx context.Context, d *harness.Daemon, client *h
 	if m.searchableMemory, err = d.Memory(); err != nil {
 		return err
 	}
-	s.progress.Printf("CodeNavi: %s resident, %s a search while vectors fill", 
+	s.progress.Printf("CodeNavi: %s resident, %s a search while vectors fill",
 		megabytes(m.searchableMemory.Now), milliseconds(m.searchFilling.median()))
 	return nil
 }

@@ -40,7 +40,7 @@ func (s speedRun) describe(hardware string, ours, theirs speeds) string {
 		"Corpus: " + s.root + ", in the page cache",
 		"CodeNavi: " + ours.about,
 		"semble: " + theirs.about,
-		fmt.Sprintf("Searches: %d queries, %d times each, with the query's embedding. CodeNavi is timed by a client, over HTTP. "+
+		fmt.Sprintf("Searches: %d queries × %d, each with the query's embedding. CodeNavi is timed by a client, over HTTP. "+
 			"%d more were timed as the vectors began to fill", len(queries), s.rounds, len(ours.searchFilling)),
 		fmt.Sprintf("Memory is resident memory, summed over child processes; settled is after a pause of %s, and a peak is the most until then. "+
 			"A megabyte is a million bytes, and a dash means not measured", s.settle),

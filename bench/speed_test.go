@@ -76,7 +76,7 @@ func TestSpeed(t *testing.T) {
 
 	// This ties the refusal to the daemon's own words.
 	t.Run("keywords", func(t *testing.T) {
-		d, err := harness.Setup{Bin: bin, Home: t.TempDir(), Args: []string{"--embedding-model", "none", root}}.Start()
+		d, err := harness.Setup{Bin: bin, Home: filepath.Join(t.TempDir(), "home"), Args: []string{"--embedding-model", "none", root}}.Start()
 		if err != nil {
 			t.Fatal(err)
 		}
