@@ -1,0 +1,110 @@
+package layers
+
+// A rule names a package, and what it must not know. A name stands for a package and all below it.
+type rule struct {
+	pkg string
+	// never is not linked, even by way of another package.
+	never []string
+	// notItself is left to the packages that pkg imports.
+	notItself []string
+}
+
+const (
+	badger     = "github.com/dgraph-io/badger"
+	fsnotify   = "github.com/fsnotify/fsnotify"
+	treeSitter = "github.com/tree-sitter"
+	onnx       = "github.com/yalue/onnxruntime_go"
+	mcp        = "github.com/mark3labs/mcp-go"
+)
+
+// owners gives each of these libraries the one package that imports it.
+var owners = map[string]string{
+	badger: "store", fsnotify: "watch", treeSitter: "internal/syntax", onnx: "gpu", mcp: "internal/server",
+}
+
+var (
+	internals  = []string{"internal"}
+	transports = []string{"rpc", "internal/admin", "internal/server"}
+	protocols  = []string{"rpc", "internal/admin", "internal/server", "internal/api"}
+	parts      = []string{"store", "watch", "gpu", "internal/source", "internal/syntax", "internal/embed", "internal/index"}
+	// daemonSide is what a client of the daemon does without.
+	daemonSide = append([]string{"daemon", "systemd", "internal/server", "internal/admin", "internal/tools"}, parts...)
+	// impure is what a function of its arguments alone has no use for.
+	impure = []string{"store", "watch", "gpu", "rpc", "internal/source", "internal/syntax", "internal/api", "net/http"}
+	disk   = []string{"os"}
+)
+
+// layers lists every package, from the bottom up. A package imports only from the layers before its own, and from its own folder.
+var layers = [][]rule{
+	{
+		{pkg: "gpu", never: internals},
+		{pkg: "rpc", never: internals},
+		{pkg: "store", never: internals},
+		{pkg: "systemd", never: internals},
+		{pkg: "watch", never: internals},
+		{pkg: "internal/api", never: []string{"net/http"}},
+		{pkg: "internal/bitset"},
+		{pkg: "internal/config"},
+		{pkg: "internal/download"},
+		{pkg: "internal/language", notItself: disk},
+		{pkg: "internal/source"},
+		{pkg: "internal/source/gitconfig"},
+		{pkg: "internal/source/gitignore"},
+		{pkg: "internal/source/gitindex"},
+		{pkg: "internal/source/redact"},
+		{pkg: "internal/topk"},
+		{pkg: "internal/version"},
+		{pkg: "internal/wire"},
+		{pkg: "internal/words"},
+	},
+	{
+		{pkg: "internal/embed", never: []string{"store", "watch", "rpc", "internal/api", "internal/source"}},
+		{pkg: "internal/embed/embedtest"},
+		{pkg: "internal/embed/tokenizer", never: impure},
+		{pkg: "internal/outline", never: impure},
+		{pkg: "internal/vector", never: impure},
+	},
+	{
+		{pkg: "internal/index", never: impure, notItself: disk},
+		{pkg: "internal/syntax", never: []string{"store", "watch", "gpu", "rpc", "internal/api", "internal/source"}},
+		{pkg: "internal/syntax/chunk", notItself: disk},
+		{pkg: "internal/syntax/grammar"},
+		{pkg: "internal/syntax/lines", notItself: disk},
+		{pkg: "internal/syntax/parse", notItself: disk},
+		{pkg: "internal/syntax/preprocess", notItself: disk},
+		{pkg: "internal/syntax/prose", notItself: disk},
+	},
+	{
+		{pkg: "internal/entrypoint", never: []string{"store", "watch", "rpc"}, notItself: disk},
+		{pkg: "internal/passage", never: impure, notItself: disk},
+		{pkg: "internal/search", never: impure, notItself: disk},
+	},
+	{
+		{pkg: "internal/codebase", never: protocols},
+		{pkg: "internal/model", never: transports},
+	},
+	{
+		{pkg: "internal/reindex", never: transports},
+	},
+	{
+		{pkg: "internal/admin", never: parts},
+		{pkg: "internal/cli", never: parts},
+		{pkg: "internal/server", never: parts},
+		{pkg: "internal/tools", never: transports, notItself: []string{"net/http", "store", "watch", "gpu"}},
+	},
+	{
+		{pkg: "daemon", notItself: []string{"internal/index", "internal/search", "internal/source", "internal/outline", "internal/vector"}},
+	},
+	{
+		{pkg: "bench", never: daemonSide},
+		{pkg: "bench/harness", never: daemonSide},
+		{pkg: "bench/semble", never: daemonSide},
+		{pkg: "cmd/codenavictl", never: daemonSide},
+		{pkg: "cmd/codenavid", notItself: append([]string{"internal/tools", "internal/codebase", "internal/search", "internal/server"}, parts...)},
+		{pkg: "internal/e2e"},
+		{pkg: "internal/layers"},
+	},
+}
+
+// topLevel lists the folders that the repository's root may have, beside hidden ones. Git ignores bin.
+var topLevel = []string{"bench", "bin", "cmd", "daemon", "docs", "gpu", "internal", "packaging", "rpc", "store", "systemd", "watch"}
