@@ -72,7 +72,9 @@ func namedMain(filePath string) bool {
 }
 
 // notPrograms are languages in which a file called main is only the chief one of its kind.
-var notPrograms = []language.ID{language.Unknown, "css", "html", "json", "xml", "yaml"}
+var notPrograms = []language.ID{
+	language.Unknown, "css", "csv", "html", "ini", "json", "latex", "smarty", "template", "toml", "xml", "yaml",
+}
 
 func hasMain(f *index.File) bool {
 	if namedMain(f.Path) {
