@@ -18,6 +18,7 @@ type job struct {
 	codebases []*codebase.Codebase
 	full      bool
 	cancel    context.CancelCauseFunc
+	ended     chan struct{} // closed once the runner has recorded the outcome
 
 	mu      sync.Mutex
 	run     api.ReindexRun
@@ -25,7 +26,7 @@ type job struct {
 }
 
 func newJob(codebases []*codebase.Codebase, full bool, cancel context.CancelCauseFunc) *job {
-	j := &job{codebases: codebases, full: full, cancel: cancel, skipped: map[string]int{}}
+	j := &job{codebases: codebases, full: full, cancel: cancel, ended: make(chan struct{}), skipped: map[string]int{}}
 	j.run = api.ReindexRun{State: api.RunRunning, Full: full, StartedAt: time.Now(), Phase: string(codebase.Structural)}
 	for _, c := range codebases {
 		j.run.Codebases = append(j.run.Codebases, c.Name)
@@ -51,12 +52,13 @@ func (j *job) work(ctx context.Context) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.run.Phase, j.run.Progress, j.run.DurationSec = "", nil, time.Since(j.run.StartedAt).Seconds()
-	switch {
+	// What fails because ctx has ended need not give its cause.
+	switch cause := context.Cause(ctx); {
 	case failures == nil:
 		j.run.State = api.RunCompleted
-	case errors.Is(failures, errCancelled):
+	case errors.Is(cause, errCancelled):
 		j.run.State = api.RunCancelled
-	case errors.Is(failures, errStopping):
+	case errors.Is(cause, errStopping):
 		j.run.State = api.RunInterrupted
 	default:
 		j.run.State, j.run.Error = api.RunFailed, failures.Error()

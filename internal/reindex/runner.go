@@ -101,6 +101,7 @@ func (r *Runner) start(slot **job, codebases []*codebase.Codebase, full bool) ap
 	*slot = j
 	r.save()
 	r.jobs.Go(func() {
+		defer close(j.ended)
 		defer cancel(nil)
 		j.work(ctx)
 		r.mu.Lock()
@@ -142,17 +143,30 @@ func (r *Runner) running() []*job {
 	return slices.DeleteFunc([]*job{r.rebuild, r.check}, func(j *job) bool { return j == nil })
 }
 
-// Cancel asks what is running to stop. It returns the state of that, and whether there was any.
-func (r *Runner) Cancel() (api.ReindexRun, bool) { return r.stop(errCancelled) }
+// Cancel stops what is running, and waits for that until ctx ends. It returns how the run ended, and whether there was one.
+// A run that was all but done may still complete.
+func (r *Runner) Cancel(ctx context.Context) (api.ReindexRun, bool) {
+	jobs := r.stop(errCancelled)
+	if len(jobs) == 0 {
+		return r.Status(), false
+	}
+	for _, j := range jobs {
+		select {
+		case <-j.ended:
+		case <-ctx.Done():
+		}
+	}
+	return jobs[0].report(), true
+}
 
-func (r *Runner) stop(cause error) (api.ReindexRun, bool) {
+func (r *Runner) stop(cause error) []*job {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	run := r.current()
-	for _, j := range r.running() {
+	jobs := r.running()
+	for _, j := range jobs {
 		j.cancel(cause)
 	}
-	return run, len(r.running()) > 0
+	return jobs
 }
 
 // Close interrupts what is running, and waits for it.

@@ -50,7 +50,7 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 	case len(rows) == 0:
 		answer.Message, answer.Hint = "No file matches "+quoted(text), "Try a part of its name, or list_directory."
 	case total > len(rows):
-		answer.Hint = "Only the first " + counted(len(rows), "file") + " are shown. Raise limit, or narrow the glob."
+		answer.Hint = "Showing the first " + counted(len(rows), "file") + ". Raise limit, or narrow the glob."
 	}
 	answer.Text = renderFiles(answer.Message, rows)
 	return q.answer(answer), nil

@@ -37,7 +37,7 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 		return nil, api.Invalid("%v", err)
 	}
 	n.prefix = strings.TrimSpace(n.prefix)
-	if holder, _ := c.Codebases.Holding(n.prefix); n.codebase == "" && c.Scope == "" && filepath.IsAbs(n.prefix) && holder != nil {
+	if holder := c.pickedByPath(n.codebase, n.prefix); holder != nil {
 		n.codebase = holder.Name
 	}
 	codebases, err := c.orDefault(n.codebase)
@@ -53,6 +53,7 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 	filter := search.Filter{Prefix: q.prefix, Languages: languages, Type: search.SourceType(n.sourceType)}
 	for _, given := range n.exclude {
 		switch prefix := cleanPrefix(codebases, given); {
+		case strings.TrimSpace(given) == "":
 		case r.hasUnder(prefix):
 			filter.Exclude = append(filter.Exclude, prefix)
 		case isGlob(prefix):
@@ -70,18 +71,20 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 // cleanPrefix returns a path prefix from the root, given as ./src/, /src/ or an absolute path.
 func cleanPrefix(codebases []*codebase.Codebase, prefix string) string {
 	prefix = strings.TrimSpace(prefix)
+	if prefix == "." {
+		return ""
+	} else if !filepath.IsAbs(prefix) {
+		return strings.TrimLeft(strings.TrimPrefix(prefix, "./"), "/")
+	}
 	for _, c := range codebases {
-		if rel, ok := c.Relative(prefix); filepath.IsAbs(prefix) && ok {
+		if rel, ok := c.Relative(prefix); ok {
 			if rel != "" && strings.HasSuffix(prefix, "/") {
 				rel += "/"
 			}
 			return rel
 		}
 	}
-	if prefix == "." {
-		return ""
-	}
-	return strings.TrimLeft(strings.TrimPrefix(prefix, "./"), "/")
+	return strings.TrimLeft(prefix, "/")
 }
 
 func isGlob(text string) bool { return strings.ContainsAny(text, "*?") }
@@ -112,7 +115,7 @@ func (r *reading) explainEmpty(prefix string, n narrowing) error {
 		if remark, ok := r.skipCovering(prefix); ok {
 			return err.WithHint("%s is not indexed: %s.", shownPath(remark.Path), describeSkip(remark.Skip))
 		} else if err.Suggestions = r.pathsLike(prefix); len(err.Suggestions) > 0 {
-			return err.WithHint("A filter is a prefix from the codebase's root. Did you mean: %s", strings.Join(err.Suggestions, ", "))
+			return err.WithHint("A filter is a prefix from the codebase's root. Did you mean: %s", joinPaths(err.Suggestions))
 		}
 		return err.WithHint("A filter is a prefix from the codebase's root. list_directory shows what is there.")
 	}
@@ -133,6 +136,9 @@ const maxSuggestions = 5
 func (r *reading) pathsLike(wanted string) []string {
 	wanted = strings.ToLower(strings.Trim(wanted, "/"))
 	name := wanted[strings.LastIndexByte(wanted, '/')+1:]
+	if name == "" {
+		return nil
+	}
 	found := map[string]bool{} // to whether it holds all of wanted
 	for _, v := range r.views {
 		for f := range v.Files("") {

@@ -107,7 +107,7 @@ func renderOverview(p *page, o api.Overview, entryPoints int) {
 	if o.EntryPoints != nil {
 		p.line("\n## Entry points")
 		for _, e := range head(o.EntryPoints, entryPoints) {
-			p.line("- %s (%s)", shownPath(e.FilePath), strings.TrimSuffix(e.Kind+": "+e.Detail, ": "))
+			p.line("- %s (%s)", shownPath(e.FilePath), strings.TrimSuffix(e.Kind+": "+shownPath(e.Detail), ": "))
 		}
 		if more := len(o.EntryPoints) - entryPoints; more > 0 {
 			p.line("- and %d more", more)

@@ -45,7 +45,7 @@ func missing(r *reading, what, rel string) *api.Error {
 	}
 	err := api.NotFound("the codebase %s has no %s %s", r.views[0].of.Name, what, shownPath(rel))
 	if err.Suggestions = r.pathsLike(strings.TrimSuffix(rel, path.Ext(rel))); len(err.Suggestions) > 0 {
-		return err.WithHint("Did you mean: %s", strings.Join(err.Suggestions, ", "))
+		return err.WithHint("Did you mean: %s", joinPaths(err.Suggestions))
 	}
 	return err.WithHint("Paths start at the codebase's root. file_search finds a file by its name.")
 }

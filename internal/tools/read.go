@@ -82,6 +82,9 @@ func (c call) open(ctx context.Context, in *codebase.Codebase, given string) (re
 	if err != nil {
 		return "", file, err
 	}
+	if trimmed, err := c.meanings(in, strings.TrimSpace(given)); err == nil && strings.TrimSpace(given) != given {
+		rels = append(rels, trimmed...) // second, since a name may really end in a space
+	}
 	for _, rel := range rels {
 		switch file, err := in.Read(rel); {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, codebase.ErrUnavailable):

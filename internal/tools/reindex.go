@@ -12,6 +12,9 @@ import (
 // rebuildCooldown is the least time between two full reindexes of a codebase that agents ask for.
 const rebuildCooldown = 5 * time.Minute
 
+// cancelTimeout bounds the wait for a cancelled reindex to stop.
+const cancelTimeout = 10 * time.Second
+
 func (c call) reindex(ctx context.Context, args api.ReindexArgs) (api.Answer, error) {
 	if args.Full {
 		return c.reindexFull(ctx, args.ReindexTarget)
@@ -51,13 +54,19 @@ func runAnswer(run api.ReindexRun, message, hint string) api.Answer {
 	return withRemarks(api.Answer{Text: message, Message: message, Hint: hint, Data: run, Count: 1, Total: 1})
 }
 
-func (c call) cancelReindex(context.Context, api.NoArgs) (api.Answer, error) {
-	run, running := c.Reindex.Cancel()
-	if !running {
+func (c call) cancelReindex(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
+	defer cancel()
+	switch run, found := c.Reindex.Cancel(ctx); {
+	case !found:
 		return runAnswer(run, "No reindex is currently running.", ""), nil
+	case run.State == api.RunRunning:
+		return runAnswer(run, titleOf(run)+" will stop after its current batch.", "reindex_status shows when it has."), nil
+	case run.State == api.RunCancelled:
+		return runAnswer(run, describeRun(run)+" The existing index is unchanged.", ""), nil
+	default:
+		return runAnswer(run, "It was too late to cancel. "+describeRun(run), ""), nil
 	}
-	run.State = api.RunCancelled
-	return runAnswer(run, fmt.Sprintf("%s cancelled after %.1fs. The existing index is unchanged.", titleOf(run), run.DurationSec), ""), nil
 }
 
 func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, error) {

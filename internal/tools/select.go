@@ -50,14 +50,14 @@ func (c call) chosen(name string) (*codebase.Codebase, error) {
 	}
 	switch {
 	case meansAll(name):
-		return nil, nil //nolint:nilnil // no single codebase is a valid choice
+		return nil, nil
 	case name != "":
 		return c.lookUp(name)
 	case c.WorkingDir != "":
 		holder, _ := c.Codebases.Holding(c.WorkingDir)
 		return holder, nil
 	}
-	return nil, nil //nolint:nilnil // as above
+	return nil, nil
 }
 
 // confined returns the codebase of a connection that has one, unless the argument means another.
@@ -99,9 +99,18 @@ func (c call) orDefault(name string) ([]*codebase.Codebase, error) {
 	return c.orAll(name)
 }
 
-// single returns the one codebase that a call about a path means. An absolute path can pick it.
+// pickedByPath returns the codebase that holds an absolute path, unless the argument or the connection has chosen. It may be nil.
+func (c call) pickedByPath(name, path string) *codebase.Codebase {
+	if strings.TrimSpace(name) != "" || c.Scope != "" || !filepath.IsAbs(path) {
+		return nil
+	}
+	holder, _ := c.Codebases.Holding(path)
+	return holder
+}
+
+// single returns the one codebase that a call about a path means.
 func (c call) single(name, path string) (*codebase.Codebase, error) {
-	if holder, _ := c.Codebases.Holding(path); strings.TrimSpace(name) == "" && c.Scope == "" && filepath.IsAbs(path) && holder != nil {
+	if holder := c.pickedByPath(name, path); holder != nil {
 		return holder, nil
 	}
 	codebases, err := c.orDefault(name)

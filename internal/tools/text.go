@@ -44,6 +44,14 @@ func shownPath(path string) string {
 	return path
 }
 
+func joinPaths(paths []string) string {
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = shownPath(path)
+	}
+	return strings.Join(shown, ", ")
+}
+
 // located returns a path with its codebase before it, if a row has one.
 func located(codebase, path string) string {
 	if codebase == "" {

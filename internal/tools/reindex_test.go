@@ -1,0 +1,123 @@
+package tools_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/reindex"
+)
+
+var shop = map[string]string{"cart.py": "def total():\n    return 1\n", "logo.bin": "\x00\x01"}
+
+func (f *fixture) awaitRun(state api.RunState) {
+	f.t.Helper()
+	f.await(func() bool { return f.Reindex.Status().State != api.RunRunning })
+	if run := f.Reindex.Status(); run.State != state {
+		f.t.Fatalf("want a run that is %s, got %+v", state, run)
+	}
+}
+
+// stallRebuild starts a full reindex, and holds it at its first file.
+func (f *fixture) stallRebuild() (resume func()) {
+	f.t.Helper()
+	resume = f.parsers.stall()
+	contains(f.t, f.call("reindex_full", "").Text, "Full reindex of app started")
+	f.await(f.parsers.stalled)
+	return resume
+}
+
+func TestOnlyAgentsRebuildsCoolDown(t *testing.T) {
+	f := serving(t, shop)
+	contains(t, f.call("reindex_status", "").Text, "No reindex has been asked for")
+	f.call("reindex_full", "")
+	f.awaitRun(api.RunCompleted)
+	contains(t, f.call("reindex_status", "").Text, "Full reindex of app completed", "Checked 1 file: 0 changed, 0 removed.", "Skipped: 1 binary")
+
+	contains(t, f.refusal("reindex_full", ""), "rate limit", "Try again in", "reindex_incremental")
+	contains(t, f.refusal("reindex", `{"full": true}`), "rate limit")
+	for _, tool := range []string{"reindex_incremental", "reindex_incremental", "reindex"} {
+		contains(t, f.call(tool, "").Text, "Incremental reindex of app started")
+	}
+	f.awaitRun(api.RunCompleted)
+
+	f.write("other/a.py", "x = 1\n")
+	f.serve("other")
+	f.call("reindex_full", `{"codebase": "other"}`)
+	f.awaitRun(api.RunCompleted)
+
+	f.caller.Admin = true
+	contains(t, f.call("reindex", `{"full": true}`).Text, "Full reindex of app, other started")
+	f.awaitRun(api.RunCompleted)
+}
+
+func TestCancelledRebuildLeavesTheIndex(t *testing.T) {
+	f := serving(t, shop)
+	f.caller.Admin = true
+	contains(t, f.call("cancel_reindex", "").Text, "No reindex is currently running.")
+	defer f.stallRebuild()()
+
+	contains(t, f.call("reindex_status", "").Text, "has been running", "structural phase")
+	contains(t, f.refusal("reindex_full", ""), "already running", "cancel_reindex")
+	before := f.call("symbol_search", `{"name": "total"}`)
+
+	contains(t, f.call("cancel_reindex", "").Text, "cancelled after", "unchanged")
+	contains(t, f.call("reindex_status", "").Text, "was cancelled")
+	if after := f.call("symbol_search", `{"name": "total"}`); after.Count != 1 || after.Text != before.Text {
+		t.Errorf("during the rebuild:\n%s\nafter it:\n%s", before.Text, after.Text)
+	}
+	f.call("reindex_full", "")
+}
+
+func TestInterruptedRebuildIsReportedUntilARunCompletes(t *testing.T) {
+	f := serving(t, shop)
+	resume := f.stallRebuild()
+	afterCrash := reindex.NewRunner(f.data.State(), quiet)
+	defer afterCrash.Close()
+	f.Reindex.Close()
+	resume()
+	afterStop := reindex.NewRunner(f.data.State(), quiet)
+
+	for _, f.Reindex = range []*reindex.Runner{afterCrash, afterStop} {
+		contains(t, f.call("reindex_status", "").Text, "⚠ Full reindex of app", "was INTERRUPTED")
+	}
+	f.call("reindex_incremental", "")
+	f.awaitRun(api.RunCompleted)
+	f.Reindex.Close()
+	f.Reindex = reindex.NewRunner(f.data.State(), quiet)
+	contains(t, f.call("reindex_status", "").Text, "Incremental reindex of app completed")
+}
+
+func TestCheckMendsWhatRaisedNoEvent(t *testing.T) {
+	f := newFixture(t)
+	f.write("app/a.py", "def old():\n    pass\n")
+	f.must(os.Link(f.path("app/a.py"), f.path("outside.py")))
+	f.serve("app")
+	f.write("outside.py", "def new():\n    pass\n")
+
+	f.call("reindex_incremental", "")
+	f.awaitRun(api.RunCompleted)
+	contains(t, f.call("reindex_status", "").Text, "1 changed")
+	contains(t, f.call("symbol_search", `{"name": "new"}`).Text, "<name>new</name>")
+}
+
+func TestReindexTargets(t *testing.T) {
+	f := serving(t, shop)
+	f.write("web/a.py", "x = 1\n")
+	f.serve("web")
+	f.DefaultCodebase = "web"
+	for args, want := range map[string][]string{
+		``: {"web"}, `{"codebase": "app"}`: {"app"}, `{"codebase": "all"}`: {"app", "web"}, `{"codebase": "*"}`: {"app", "web"},
+	} {
+		if got := f.call("reindex_incremental", args).Data.(api.ReindexRun).Codebases; !slices.Equal(got, want) {
+			t.Errorf("%s checks %v, want %v", args, got, want)
+		}
+		f.awaitRun(api.RunCompleted)
+	}
+
+	f.must(os.Rename(f.path("app"), f.path("away")))
+	f.call("reindex_incremental", `{"codebase": "all"}`)
+	f.awaitRun(api.RunFailed)
+	contains(t, f.call("reindex_status", "").Text, "failed after", "app: the folder is unavailable", "Checked 1 file", "- web: ready")
+}
