@@ -1,0 +1,109 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/embed"
+)
+
+// withShop returns a user who has a small codebase in the folder shop.
+func withShop(t *testing.T) *user {
+	t.Helper()
+	u := newUser(t)
+	u.write("shop/billing/invoice.go", "package billing\n\n// ChargeCard bills the customer's credit card.\nfunc ChargeCard(cents int) bool {\n\treturn cents > 0\n}\n")
+	u.write("shop/main.go", "package main\n\nfunc main() {\n\tbilling.ChargeCard(100)\n}\n")
+	u.write("shop/media.py", "def resize_image(image, width):\n    \"\"\"Scale an image down to a thumbnail.\"\"\"\n    return image.scale(width)\n")
+	u.write("shop/README.md", "# Shop\n\nParcels are shipped on Mondays.\n")
+	return u
+}
+
+func TestEveryToolAndItsTwin(t *testing.T) {
+	d := withShop(t).start("shop")
+	d.wait()
+	agent := d.connect()
+	var called []string
+	for _, c := range []struct{ tool, args, text, command, data string }{
+		{"semantic_search", `{"query": "charge a card"}`, "<source_file>billing/invoice.go<", "search charge", `"file_path": "billing/invoice.go"`},
+		{"file_search", `{"query": "invoice"}`, "**billing/invoice.go**", "file invoice", `"file_path": "billing/invoice.go"`},
+		{"grep_search", `{"pattern": "cents >"}`, "L5: \treturn cents > 0", "grep return.cents", `"line": 5`},
+		{"symbol_search", `{"name": "resize_image"}`, "<lines>1-3<", "symbol resize_image", `"line_end": 3`},
+		{"find_references", `{"name": "ChargeCard"}`, "(function: main)", "refs ChargeCard", `"chunk_name": "main"`},
+		{"read_file", `{"path": "README.md", "start_line": 3}`, "3\tParcels", "read README.md --start 3", `"content": "Parcels are`},
+		{"list_directory", `{}`, "    invoice.go", "ls billing", `"file_path": "billing/invoice.go"`},
+		{"codebase_overview", `{}`, "main.go (main)", "overview", `"kind": "main"`},
+		{"list_codebases", `{}`, "**shop**: " + d.path("shop"), "codebases", `"name": "shop"`},
+		{"index_stats", `{}`, "Files: 4 indexed", "index-stats", `"files": 4`},
+		{"reindex_incremental", `{}`, "Incremental reindex of shop started", "", ""},
+		{"reindex_full", `{}`, "Full reindex of shop started", "", ""},
+		{"reindex_status", `{}`, "Full reindex of shop completed", "reindex-status", `"state": "completed"`},
+		{"reindex", `{}`, "Incremental reindex of shop started", "reindex", `"full": false`},
+		{"cancel_reindex", `{}`, "No reindex is currently running.", "reindex-cancel", `"state": "completed"`},
+		{"reveal_tools", `{"call": "find_references", "args": "{\"name\": \"ChargeCard\"}"}`, "(function: main)", "", ""},
+	} {
+		contains(t, agent.call(c.tool, c.args), c.text)
+		words := strings.Fields(c.command)
+		if twin := api.Lookup(c.tool).Command; twin != "" {
+			if len(words) == 0 || words[0] != twin {
+				t.Fatalf("the twin of %s, %s, is not tried", c.tool, twin)
+			}
+			contains(t, string(d.ctl(0, words...).Data), c.data)
+		}
+		d.wait()
+		called = append(called, c.tool)
+	}
+	for _, tool := range api.Tools() {
+		if !slices.Contains(called, tool.Name) {
+			t.Errorf("%s is not tried", tool.Name)
+		}
+	}
+	for _, command := range []string{"grep walrus", "symbol walrus", "refs walrus", "file *.rs", "read walrus.go", "ls walrus", "search card --path walrus/"} {
+		d.ctl(1, strings.Fields(command)...)
+	}
+	d.stop()
+}
+
+func TestVectorsFindWhatSharesNoWord(t *testing.T) {
+	const query = "shrink photo"
+	u := withShop(t)
+	d := u.start("shop", "--embedding-model", "none")
+	d.wait()
+	if r := d.connect().search(query); len(r.Results) > 0 {
+		t.Fatalf("keywords alone found %+v", r.Results)
+	}
+	d.stop()
+
+	d = u.start("shop")
+	d.wait()
+	if r := d.connect().search(query); len(r.Results) == 0 || r.Results[0].ChunkName != "resize_image" || len(r.Notes) > 0 {
+		t.Errorf("got %+v", r)
+	}
+	h := d.health()
+	if shop := h.Codebases["shop"]; h.Status != api.HealthOK || h.Endpoint != d.endpoint || !shop.StructuralReady || !shop.VectorsReady ||
+		h.EmbeddingModels.Code != (api.ModelHealth{Model: embed.DefaultModel, Status: api.ModelLoaded}) ||
+		h.Tables.Doc.Chunks != 1 || h.Tables.Code.Chunks < 3 || !slices.Equal(shop.StructuralCoverage.Covered, []string{"go", "python"}) {
+		t.Errorf("/health says %+v", h)
+	}
+	d.stop()
+}
+
+func TestTheNextCallFindsWhatWasSaved(t *testing.T) {
+	d := withShop(t).start("shop", "--sync-timeout", "1m")
+	d.wait()
+	agent := d.connect()
+	for i, name := range []string{"Walrus", "Penguin", "Narwhal", "Puffin"} {
+		file := fmt.Sprintf("zoo/pen%d/feed.go", i/2) // by turns in a new folder, and over the last one
+		d.write("shop/"+file, "package zoo\n\nfunc Feed"+name+"() {}\n")
+		contains(t, agent.call("symbol_search", `{"name": "Feed`+name+`"}`), "<file>"+file+"<")
+
+		d.write("shop/"+file, "package zoo\n\nfunc Wash"+name+"() {}\n")
+		if hits := agent.search("Wash" + name).Results; !slices.ContainsFunc(hits, func(h api.Hit) bool { return strings.Contains(h.Code, "Wash"+name) }) {
+			t.Errorf("Wash%s is not among %+v", name, hits)
+		}
+		d.ctl(1, "grep", "Feed"+name)
+	}
+	d.stop()
+}
