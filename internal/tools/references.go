@@ -38,7 +38,7 @@ func (c call) findReferences(ctx context.Context, args api.ReferencesArgs) (api.
 	for i, r := range found {
 		rows[i] = api.ReferenceRow{
 			FilePath: r.Path, Codebase: c.label(r.Codebase), LineStart: int(r.Lines.First), LineEnd: int(r.Lines.Last),
-			Line: r.Line, Text: strings.TrimSpace(clip(r.Match.Text, r.Column, lineWidth)), Definition: r.Definition,
+			Line: r.Line, Text: strings.TrimSpace(clip(r.Text, r.Column, lineWidth)), Definition: r.Definition,
 		}
 		rows[i].ChunkType, rows[i].ChunkName = describePlace(r.File, r.Symbol, r.Lines)
 	}
