@@ -30,7 +30,7 @@ func newPlan(opts Options) (p plan, err error) {
 			return p, err
 		}
 		// A configured folder may be away for a while, but one that was just typed is more likely mistyped.
-		if err := tools.SpecOf(c).Verify(); err != nil {
+		if err := tools.SpecOf(c).Validate(); err != nil {
 			return p, err
 		}
 		served := slices.IndexFunc(p.Codebases, func(other config.Codebase) bool { return other.Path == c.Path || other.Name == c.Name })

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -107,6 +108,8 @@ func (f *feed) drain() {
 }
 
 func (f *feed) lost(cause error) {
+	now := time.Now()
+	f.pending.lostAt.Store(&now)
 	f.pending.markRescan()
 	f.log.Info("file events were lost; looking at every file", "cause", cause)
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -14,6 +15,7 @@ const maxPending = 16384
 type pending struct {
 	quiet, ceiling time.Duration
 	due            chan struct{}
+	lostAt         atomic.Pointer[time.Time] // when events were last lost
 
 	mu       sync.Mutex
 	paths    map[string]bool // true if the path was created, moved or deleted, and not just written to

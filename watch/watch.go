@@ -177,6 +177,14 @@ func (w *Watcher) Polling() (reason string) {
 	return ""
 }
 
+// LostAt returns when the kernel last dropped events, or the zero time. A rescan makes up for each loss.
+func (w *Watcher) LostAt() time.Time {
+	if at := w.pending.lostAt.Load(); at != nil {
+		return *at
+	}
+	return time.Time{}
+}
+
 // Close releases the watches and waits for the Watcher's goroutines. Closing twice does no harm.
 func (w *Watcher) Close() error {
 	w.mu.Lock()

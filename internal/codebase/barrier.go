@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/codenavi/codenavi/internal/source"
 )
@@ -20,7 +21,9 @@ type request struct {
 	// everything asks for a look at every file, and suspects are read again even if they look unchanged.
 	everything bool
 	suspects   []string
-	done       chan<- outcome
+	// then, if set, is run by the writer once it has caught up.
+	then func(*writer)
+	done chan<- outcome
 }
 
 type outcome struct {
@@ -30,6 +33,7 @@ type outcome struct {
 
 // Sync is the barrier before every query. It returns once the view reflects every change made before the call.
 func (c *Codebase) Sync(ctx context.Context) error {
+	c.askedAt.Store(time.Now().UnixNano())
 	// The order matters: a change that is no longer pending has been taken by a writer that set busy first.
 	if d := c.disk.Load(); d != nil && d.watcher.Sync(ctx) == nil && !d.watcher.Pending() && !c.busy.Load() && !d.tree.Moved() {
 		return nil

@@ -7,6 +7,7 @@ package codebase
 import (
 	"context"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -24,8 +25,8 @@ type Spec struct {
 	Options source.Options
 }
 
-// Verify returns an error, with its remedy, unless the folder can be served as things stand.
-func (s Spec) Verify() error {
+// Validate returns an error, with its remedy, unless the folder can be served as things stand.
+func (s Spec) Validate() error {
 	tree, err := source.Open(s.Root, s.Options)
 	if err != nil {
 		return err
@@ -36,6 +37,9 @@ func (s Spec) Verify() error {
 // A Codebase is one served folder. Its methods are safe for concurrent use.
 type Codebase struct {
 	Spec
+	// Base is the codebase that this one is another checkout of. It is nil unless this is a worktree.
+	Base *Codebase
+
 	set *Set
 	log *slog.Logger
 
@@ -43,9 +47,11 @@ type Codebase struct {
 	disk     atomic.Pointer[disk] // nil while the root cannot be read
 	requests chan request
 	// busy is set from before the writer takes changes from the watcher until it has published them.
-	busy     atomic.Bool
-	progress atomic.Pointer[Progress] // nil unless the writer has a long job
-	problems problems
+	busy      atomic.Bool
+	progress  atomic.Pointer[Progress] // nil unless the writer has a long job
+	problems  problems
+	integrity atomic.Pointer[Integrity]
+	askedAt   atomic.Int64 // when the barrier was last passed, in nanoseconds since 1970
 
 	// publishing guards changes of the view, and storedSegments, which follows it.
 	publishing     sync.Mutex
@@ -88,13 +94,15 @@ func (v *View) RemarksUnder(prefix string) []Remark {
 // Progress is how much of a job is done. Total is zero while it is not known.
 type Progress struct{ Done, Total int }
 
-// start returns a codebase that is being loaded and brought up to date.
-func start(set *Set, spec Spec) *Codebase {
+// newCodebase returns a codebase that is being loaded and brought up to date.
+func newCodebase(set *Set, spec Spec, base *Codebase) *Codebase {
 	c := &Codebase{
-		Spec: spec, set: set, log: set.Logger.With("codebase", spec.Name),
+		Spec: spec, Base: base, set: set, log: set.Logger.With("codebase", spec.Name),
 		requests: make(chan request), storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(),
 	}
 	c.view.Store(&View{Snapshot: &index.Snapshot{}})
+	c.integrity.Store(&Integrity{})
+	c.askedAt.Store(time.Now().UnixNano())
 	c.busy.Store(true)
 	c.progress.Store(&Progress{})
 	c.ctx, c.cancel = context.WithCancel(context.Background())
@@ -104,10 +112,17 @@ func start(set *Set, spec Spec) *Codebase {
 	return c
 }
 
-func (c *Codebase) close() {
-	c.cancel()
-	c.workers.Wait()
+// Relative returns an absolute path from the codebase's root, if it is inside. Either may be reached through links.
+func (c *Codebase) Relative(abs string) (rel string, ok bool) {
+	if !filepath.IsAbs(abs) {
+		return "", false
+	} else if rel, ok := relativeTo(c.Root, filepath.Clean(abs)); ok {
+		return rel, true
+	}
+	return relativeTo(source.Resolve(c.Root), source.Resolve(abs))
 }
+
+func (c *Codebase) hasRoot(abs string) bool { return source.Resolve(c.Root) == source.Resolve(abs) }
 
 // View returns the latest view.
 func (c *Codebase) View() *View { return c.view.Load() }

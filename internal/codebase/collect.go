@@ -20,11 +20,12 @@ const (
 	garbageShare = 4
 )
 
-// markServed records, as seconds since 1970, that a root is being served now.
-func (s *Set) markServed(root string) error {
+// markServed writes a root's wire record: when it was last served, in seconds since 1970, and whether as a worktree.
+func (s *Set) markServed(c *Codebase) error {
 	var w wire.Writer
 	w.Int(time.Now().Unix())
-	return s.Store.Codebases().Write(store.Record{Name: root, Value: w.Record})
+	w.Bool(c.Base != nil)
+	return s.Store.Codebases().Write(store.Record{Name: c.Root, Value: w.Record})
 }
 
 // forget deletes what the store has on a root. The contents and vectors that only it used become garbage.
@@ -35,7 +36,7 @@ func (s *Set) forget(root string) error {
 	return s.Store.Codebases().Write(store.Record{Name: root})
 }
 
-// keptRoots forgets the roots that are past their shelf life, and returns the others.
+// keptRoots forgets the roots that are past their shelf life, and worktrees that are gone. It returns the others.
 func (s *Set) keptRoots() ([]string, error) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
@@ -45,14 +46,15 @@ func (s *Set) keptRoots() ([]string, error) {
 	)
 	err := s.Store.Codebases().Scan(func(r store.Record) { records = append(records, r) })
 	for _, r := range records {
-		age := time.Since(time.Unix(wire.NewReader(r.Value).Int(), 0))
-		served := slices.ContainsFunc(s.All(), func(c *Codebase) bool { return c.Root == r.Name })
-		if !served && age > shelfLife {
+		fields := wire.NewReader(r.Value)
+		age, worktree := time.Since(time.Unix(fields.Int(), 0)), fields.Bool()
+		served := slices.IndexFunc(s.Every(), func(c *Codebase) bool { return c.Root == r.Name })
+		if served < 0 && (age > shelfLife || worktree && !exists(r.Name)) {
 			err = errors.Join(err, s.forget(r.Name))
 			continue
 		}
-		if served && age > 24*time.Hour {
-			err = errors.Join(err, s.markServed(r.Name))
+		if served >= 0 && age > 24*time.Hour {
+			err = errors.Join(err, s.markServed(s.Every()[served]))
 		}
 		roots = append(roots, r.Name)
 	}

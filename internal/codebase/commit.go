@@ -18,6 +18,7 @@ func (w *writer) commit(updates []update, changes *Changes) {
 		entries []store.Record
 		remarks = map[string]Remark{}
 	)
+	w.noteEdits(updates)
 	for _, u := range updates {
 		old := w.ledger.get(u.path)
 		w.ledger.set(u.path, u.entry)
@@ -41,14 +42,15 @@ func (w *writer) commit(updates []update, changes *Changes) {
 	if len(entries) > 0 {
 		w.report(ProblemStore, errors.Join(w.storeContents(updates), w.set.Store.Files(w.Root).Write(entries...)))
 	}
-	added := build(files)
+	lender := w.lender()
+	lent, own := splitLent(lender, files)
+	added := build(own)
 	w.publish(func(v *View) {
-		v.Snapshot = v.Without(removed).With(added.Segment)
+		v.Snapshot = v.Without(removed).Borrow(lender, lent).With(added.Segment)
 		v.Remarks = withRemarks(v.Remarks, remarks)
 	}, added)
 	if len(files)+len(removed) > 0 {
-		w.mergeDue.send()
-		w.vectorDue.send()
+		w.announce()
 		w.set.choresDue.send()
 	}
 }

@@ -70,6 +70,13 @@ func (c *contents) share(content *index.Content) {
 	runtime.AddCleanup(content, c.forget, content.Key)
 }
 
+// forgetAll is for when the store may no longer have what is in memory.
+func (c *contents) forgetAll() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.inUse)
+}
+
 func (c *contents) forget(key index.Key) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 )
 
 // A Problem is lasting trouble. Its message gives the cause and the remedy.
@@ -11,12 +12,18 @@ type Problem struct{ Name, Message string }
 
 // The names of problems.
 const (
-	ProblemRoot    = "root"    // the folder cannot be read, so nothing is answered
-	ProblemStore   = "store"   // answers are right, but a restart will have work to do
-	ProblemVectors = "vectors" // the model fails on some text
-	ProblemPolling = "polling"
-	ProblemGit     = "git"
+	ProblemRoot      = "root"    // the folder cannot be read, so nothing is answered
+	ProblemStore     = "store"   // answers are right, but a restart will have work to do
+	ProblemVectors   = "vectors" // the model fails on some text
+	ProblemPolling   = "polling"
+	ProblemOverflow  = "overflow"  // events were lost lately
+	ProblemIntegrity = "integrity" // the store differs from the index in memory
+	ProblemRecovered = "recovered" // it did so at the start
+	ProblemGit       = "git"
 )
+
+// overflowShown is how long a loss of events stays among the problems.
+const overflowShown = 15 * time.Minute
 
 type problems struct {
 	mu       sync.Mutex
@@ -59,6 +66,10 @@ func (c *Codebase) Problems() []Problem {
 	if d := c.disk.Load(); d != nil {
 		if reason := d.watcher.Polling(); reason != "" {
 			all = append(all, Problem{ProblemPolling, reason})
+		}
+		if lost := d.watcher.LostAt(); time.Since(lost) < overflowShown {
+			all = append(all, Problem{ProblemOverflow, "at " + lost.Format(time.TimeOnly) + " files changed faster than the kernel could report, so all were checked\n" +
+				"If that happens often, exclude the folders that churn, or run: sudo sysctl fs.inotify.max_queued_events=262144"})
 		}
 		for _, warning := range d.tree.Warnings() {
 			all = append(all, Problem{ProblemGit, warning})

@@ -50,6 +50,7 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 			steps[rapid.IntRange(0, len(steps)-1).Draw(rt, "step")](rt)
 		}
 
+		h.wantSound("after the history")
 		fresh := &world{folder: h.folder, dataDir: t.TempDir()}
 		fresh.Embedder = model
 		fresh.start()

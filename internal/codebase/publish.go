@@ -63,9 +63,9 @@ func (c *Codebase) publish(change func(*View), segments ...built) {
 // merge keeps the segments few and mostly live, until ctx ends.
 func (c *Codebase) merge(ctx context.Context) {
 	for c.mergeDue.wait(ctx) {
+		c.rebase()
 		if c.mergeOnce() {
-			c.mergeDue.send()
-			c.vectorDue.send()
+			c.announce()
 		}
 	}
 }
@@ -73,12 +73,16 @@ func (c *Codebase) merge(ctx context.Context) {
 func (c *Codebase) mergeOnce() bool {
 	c.restructuring.Lock()
 	defer c.restructuring.Unlock()
-	files := c.View().NextMerge()
-	if files == nil {
-		return false
+	files := c.View().Apart(c.lender()).NextMerge()
+	if files != nil {
+		c.replace(files)
 	}
+	return files != nil
+}
+
+// replace moves files to a new segment. The caller holds restructuring.
+func (c *Codebase) replace(files []index.File) {
 	merged := build(files)
 	merged.InheritVectors(c.View().Snapshot)
 	c.publish(func(v *View) { v.Snapshot = v.Adopt(merged.Segment) }, merged)
-	return true
 }

@@ -70,11 +70,15 @@ func (c *Codebase) Check(ctx context.Context, observe Observer) (Changes, error)
 // Rebuild parses every file again and, if there is a model, embeds every chunk again, taking nothing from the store.
 // The old index serves and follows edits until the new one is whole. If Rebuild fails, the old one stays.
 func (c *Codebase) Rebuild(ctx context.Context, observe Observer) error {
+	return c.rebuild(ctx, func(*index.File) bool { return true }, observe)
+}
+
+func (c *Codebase) rebuild(ctx context.Context, wanted func(*index.File) bool, observe Observer) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(c.ctx, func() { cancel(ErrClosed) })()
 
-	updates, err := c.reanalyze(ctx, observe)
+	updates, err := c.reanalyze(ctx, wanted, observe)
 	if err != nil {
 		return err
 	}
@@ -94,27 +98,31 @@ func (c *Codebase) Rebuild(ctx context.Context, observe Observer) error {
 		}
 	}
 
-	c.restructuring.Lock()
-	defer c.restructuring.Unlock()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err := c.storeContents(updates); err != nil {
 		return err
 	}
+	c.adopt(segments)
+	return c.mendEntries(c.ctx) // it is too late to cancel
+}
+
+func (c *Codebase) adopt(segments []built) {
+	c.restructuring.Lock()
+	defer c.restructuring.Unlock()
 	c.publish(func(v *View) {
 		for _, s := range segments {
 			v.Snapshot = v.Adopt(s.Segment)
 		}
 	}, segments...)
-	c.mergeDue.send()
-	c.vectorDue.send()
+	c.announce()
 	c.set.choresDue.send()
-	return nil
 }
 
-// reanalyze parses the indexed files, in the order of their paths. It leaves those that have changed to the writer.
-func (c *Codebase) reanalyze(ctx context.Context, observe Observer) ([]update, error) {
+// reanalyze parses the wanted files, in the order of their paths. It leaves those that have changed to the writer.
+func (c *Codebase) reanalyze(ctx context.Context, wanted func(*index.File) bool, observe Observer) ([]update, error) {
 	files := slices.SortedFunc(c.View().Files(""), func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) })
+	files = slices.DeleteFunc(files, func(f *index.File) bool { return !wanted(f) })
 	updates := make([]update, len(files))
 	var done atomic.Int64
 	err := c.set.inParallel(ctx, len(files), func(ctx context.Context, i int) (err error) {

@@ -3,6 +3,7 @@ package codebase
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/store"
@@ -38,7 +39,8 @@ func (w *writer) restore(ctx context.Context) error {
 		}
 	}
 	if len(lost) > 0 {
-		w.log.Warn("some files are missing or damaged in the store, and will be read again", "files", len(lost))
+		w.report(ProblemRecovered, fmt.Errorf("%d file(s) were missing or damaged in the stored index, and have been read again from the disk\n"+
+			"Nothing need be done. If it happens after clean stops too, check the disk", len(lost)))
 	}
 
 	snapshot, segmentErr := w.restoreSegments(files)
@@ -51,6 +53,9 @@ func (w *writer) restore(ctx context.Context) error {
 			uncovered = append(uncovered, f)
 		}
 	}
+	lender := w.lender()
+	lent, uncovered := splitLent(lender, uncovered)
+	snapshot = snapshot.Borrow(lender, lent)
 	for _, batch := range inBatches(uncovered, textSize) {
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // as above

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"weak"
 
 	"golang.org/x/sync/errgroup"
@@ -25,8 +25,10 @@ type Options struct {
 	Analyzer    Analyzer
 	VectorIndex VectorIndex
 	Threads     int // at least 1
-	Watch       watch.Options
-	Logger      *slog.Logger
+	// IntegrityInterval is the time between checks of the store after the first. Zero means no more.
+	IntegrityInterval time.Duration
+	Watch             watch.Options
+	Logger            *slog.Logger
 }
 
 // A Set is the codebases that a daemon serves. Its methods are safe for concurrent use.
@@ -36,9 +38,11 @@ type Set struct {
 
 	// changing is held to add or remove a codebase, and to delete stored data that one could be about to use.
 	changing sync.Mutex
-	members  atomic.Pointer[[]*Codebase] // in the order of their names
+	members  atomic.Pointer[members]
 
-	model     atomic.Pointer[Embedder]
+	model atomic.Pointer[Embedder]
+	// tidying is held while chores run. It comes before changing.
+	tidying   sync.Mutex
 	choresDue signal
 	// spaceWanted asks the next chores to free all that they can.
 	spaceWanted atomic.Bool
@@ -46,11 +50,14 @@ type Set struct {
 	workers     sync.WaitGroup
 }
 
+// members are in the order of their names.
+type members struct{ every, configured []*Codebase }
+
 // NewSet returns an empty set, which must be closed.
 func NewSet(opts Options) *Set {
 	s := &Set{Options: opts, choresDue: newSignal()}
 	s.contents = contents{table: opts.Store.Contents(), analyzer: opts.Analyzer, inUse: map[index.Key]weak.Pointer[index.Content]{}}
-	s.members.Store(new([]*Codebase))
+	s.members.Store(&members{})
 	ctx, cancel := context.WithCancel(context.Background())
 	s.cancel = cancel
 	s.workers.Go(func() { s.doChores(ctx) })
@@ -61,12 +68,9 @@ func NewSet(opts Options) *Set {
 func (s *Set) Close() {
 	s.cancel()
 	s.workers.Wait()
-	for _, c := range s.All() {
-		c.cancel()
-	}
-	for _, c := range s.All() {
-		c.close()
-	}
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	s.stop(s.Every()...)
 }
 
 // UseEmbedder starts the making of vectors, which until then are absent. It may be called once.
@@ -74,7 +78,7 @@ func (s *Set) UseEmbedder(model Embedder) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.model.Store(&model)
-	for _, c := range s.All() {
+	for _, c := range s.Every() {
 		c.vectorDue.send()
 	}
 }
@@ -87,12 +91,15 @@ func (s *Set) embedder() Embedder {
 	return nil
 }
 
-// All returns the codebases in the order of their names. The slice must not be modified.
-func (s *Set) All() []*Codebase { return *s.members.Load() }
+// All returns the codebases that were added, in the order of their names. The slice must not be modified.
+func (s *Set) All() []*Codebase { return s.members.Load().configured }
 
-// Named returns the codebase called name, or nil.
+// Every is like All, but includes the worktrees that are being served.
+func (s *Set) Every() []*Codebase { return s.members.Load().every }
+
+// Named returns the codebase or worktree called name, or nil.
 func (s *Set) Named(name string) *Codebase {
-	for _, c := range s.All() {
+	for _, c := range s.Every() {
 		if c.Name == name {
 			return c
 		}
@@ -100,38 +107,11 @@ func (s *Set) Named(name string) *Codebase {
 	return nil
 }
 
-// Holding returns the innermost codebase that has an absolute path in it, and the path from its root. It is nil if none has.
-func (s *Set) Holding(abs string) (holder *Codebase, rel string) {
-	for _, c := range s.All() {
-		if r, ok := c.Relative(abs); ok && (holder == nil || len(r) < len(rel)) {
-			holder, rel = c, r
-		}
-	}
-	return holder, rel
-}
-
-// Relative returns an absolute path from the codebase's root, if it is inside. Either may be reached through links.
-func (c *Codebase) Relative(abs string) (rel string, ok bool) {
-	abs = filepath.Clean(abs)
-	if rel, ok := relativeTo(c.Root, abs); ok {
-		return rel, true
-	}
-	return relativeTo(resolved(c.Root), resolved(abs))
-}
-
-// resolved returns a path without symbolic links, or as it is if it does not exist.
-func resolved(abs string) string {
-	if target, err := filepath.EvalSymlinks(abs); err == nil {
-		return target
-	}
-	return abs
-}
-
 // Conflict returns an error if another codebase has spec's name or its folder.
-// One that has both is no conflict: Add replaces it.
+// One that has both is no conflict, and nor is a worktree: Add replaces them.
 func (s *Set) Conflict(spec Spec) error {
 	for _, c := range s.All() {
-		sameName, sameRoot := c.Name == spec.Name, resolved(c.Root) == resolved(spec.Root)
+		sameName, sameRoot := c.Name == spec.Name, c.hasRoot(spec.Root)
 		if sameName && !sameRoot {
 			return fmt.Errorf("the name %s is taken by %s; choose another, as in NAME=%s", c.Name, c.Root, spec.Root)
 		} else if sameRoot && !sameName {
@@ -148,33 +128,85 @@ func (s *Set) Add(spec Spec) (*Codebase, error) {
 	if err := errors.Join(spec.Options.Validate(), s.Conflict(spec)); err != nil {
 		return nil, err
 	}
-	if old := s.Named(spec.Name); old != nil {
-		old.close()
+	for _, c := range s.Every() {
+		if c.Name == spec.Name || c.hasRoot(spec.Root) {
+			s.stop(append(s.worktreesOf(c), c)...)
+		}
 	}
-	c := start(s, spec)
-	members := append(s.without(spec.Name), c)
-	slices.SortFunc(members, func(a, b *Codebase) int { return strings.Compare(a.Name, b.Name) })
-	s.members.Store(&members)
-	if err := s.markServed(spec.Root); err != nil {
-		c.report(ProblemStore, err)
-	}
-	return c, nil
+	return s.start(spec, nil), nil
 }
 
-// Remove stops serving a codebase, and deletes its index.
+// Remove stops serving a codebase and its worktrees, and deletes their indexes.
 func (s *Set) Remove(c *Codebase) error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
-	members := s.without(c.Name)
-	s.members.Store(&members)
-	c.close()
-	s.spaceWanted.Store(true)
+	if !slices.Contains(s.Every(), c) {
+		return nil
+	}
+	removed := append(s.worktreesOf(c), c)
+	s.stop(removed...)
+	if c.Base == nil {
+		s.spaceWanted.Store(true)
+	}
 	defer s.choresDue.send()
-	return s.forget(c.Root)
+	var err error
+	for _, c := range removed {
+		err = errors.Join(err, s.forget(c.Root))
+	}
+	return err
 }
 
-func (s *Set) without(name string) []*Codebase {
-	return slices.DeleteFunc(slices.Clone(s.All()), func(c *Codebase) bool { return c.Name == name })
+// Reload stops all work, calls swap to change the store under it, and then serves specs from whatever the store holds.
+// If swap fails, it serves what it did before.
+func (s *Set) Reload(specs []Spec, swap func() error) error {
+	s.tidying.Lock()
+	defer s.tidying.Unlock()
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	before := s.All()
+	s.stop(s.Every()...)
+	err := swap()
+	if err != nil {
+		specs = nil
+		for _, c := range before {
+			specs = append(specs, c.Spec)
+		}
+	}
+	s.contents.forgetAll()
+	for _, spec := range specs {
+		if fault := errors.Join(spec.Options.Validate(), s.Conflict(spec)); fault != nil {
+			s.Logger.Warn("cannot serve a codebase", "codebase", spec.Name, "error", fault)
+		} else if s.Named(spec.Name) == nil {
+			s.start(spec, nil)
+		}
+	}
+	return err
+}
+
+// start and stop change the members. Their callers hold changing.
+
+func (s *Set) start(spec Spec, base *Codebase) *Codebase {
+	c := newCodebase(s, spec, base)
+	s.setMembers(append(slices.Clone(s.Every()), c))
+	if err := s.markServed(c); err != nil {
+		c.report(ProblemStore, err)
+	}
+	return c
+}
+
+func (s *Set) stop(codebases ...*Codebase) {
+	s.setMembers(slices.DeleteFunc(slices.Clone(s.Every()), func(c *Codebase) bool { return slices.Contains(codebases, c) }))
+	for _, c := range codebases {
+		c.cancel()
+	}
+	for _, c := range codebases {
+		c.workers.Wait()
+	}
+}
+
+func (s *Set) setMembers(every []*Codebase) {
+	slices.SortFunc(every, func(a, b *Codebase) int { return strings.Compare(a.Name, b.Name) })
+	s.members.Store(&members{every, slices.DeleteFunc(slices.Clone(every), func(c *Codebase) bool { return c.Base != nil })})
 }
 
 // inParallel calls do for each number below n, until one call fails or ctx ends.

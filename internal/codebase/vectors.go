@@ -66,10 +66,13 @@ func (c *Codebase) fillVectors(ctx context.Context) {
 // fill completes a snapshot's vectors, and then its graphs. It gives way, with errSuperseded, to a newer snapshot:
 // what it has made by then is in the store.
 func (f *filler) fill(ctx context.Context, snapshot *index.Snapshot) error {
-	if err := f.restoreAll(ctx, snapshot); err != nil {
+	defer f.set.choresDue.send()
+	lender := f.lender()
+	if err := f.restoreAll(ctx, snapshot.Apart(lender)); err != nil {
 		return err
 	}
-	for files := backlog(snapshot); len(files) > 0; {
+	f.set.choresDue.send()
+	for files := backlog(snapshot, lender); len(files) > 0; {
 		var batch []fileRef
 		batch, files = f.takeBatch(files)
 		runs := 0
@@ -94,8 +97,7 @@ func (f *filler) fill(ctx context.Context, snapshot *index.Snapshot) error {
 		f.log.Info("vectors complete", "embedded", f.made)
 	}
 	f.made = 0
-	defer f.set.choresDue.send()
-	return f.buildGraphs(ctx, snapshot)
+	return f.buildGraphs(ctx, snapshot.Apart(lender))
 }
 
 // restoreAll takes what it can from the store, once for each segment. That is a hundred times quicker than embedding.
@@ -120,11 +122,12 @@ func (f *filler) restoreAll(ctx context.Context, snapshot *index.Snapshot) error
 }
 
 // backlog returns the files that lack vectors: recent edits first, then by role, so source comes before tests.
-func backlog(snapshot *index.Snapshot) []fileRef {
+// It leaves to the lender those that the two share.
+func backlog(snapshot, lender *index.Snapshot) []fileRef {
 	var files []fileRef
 	for _, p := range snapshot.Parts() {
 		for n := range p.Live.All() {
-			if !p.Embedded(n) {
+			if !p.Embedded(n) && !lender.Serves(p.Segment, n) {
 				files = append(files, fileRef{p.Segment, n})
 			}
 		}
@@ -143,7 +146,7 @@ func (f *filler) buildGraphs(ctx context.Context, snapshot *index.Snapshot) erro
 	mode := f.set.VectorIndex
 	for _, p := range snapshot.Parts() {
 		wanted := mode == GraphIndex && p.Totals.Chunks > recentEdit || mode != ScanIndex && p.Totals.Chunks >= largeSegment
-		if _, trial := p.Graph(); !wanted || trial.Rows > 0 {
+		if _, trial := p.Graph(); !wanted || trial.Rows > 0 || p.Vectors() < p.Totals.Chunks {
 			continue
 		}
 		if len(f.vectorDue) > 0 {

@@ -18,8 +18,9 @@ const (
 // A writer is the one goroutine that changes which files a codebase has.
 type writer struct {
 	*Codebase
-	ledger ledger
-	rules  uint64 // see rulesOf
+	ledger    ledger
+	rules     uint64 // see rulesOf
+	verifiers []*verifier
 }
 
 func newWriter(c *Codebase) *writer { return &writer{Codebase: c, rules: rulesOf(c.Options)} }
@@ -28,6 +29,9 @@ func (w *writer) run(ctx context.Context) {
 	defer w.detach()
 	if err := w.attach(); err != nil { // so that files can be read while the index loads
 		w.report(ProblemRoot, err)
+	}
+	if w.Base != nil {
+		_ = w.Base.Sync(ctx) // so that there is something to borrow; a base that fails lends what it has
 	}
 	w.report(ProblemStore, w.restore(ctx))
 	w.serve(ctx, request{everything: true})
@@ -63,13 +67,13 @@ func (w *writer) serve(ctx context.Context, first request) {
 	w.busy.Store(true)
 	var (
 		all     request
-		waiters []chan<- outcome
+		waiters []request
 	)
 	for r, more := first, true; more; {
 		all.everything = all.everything || r.everything
 		all.suspects = append(all.suspects, r.suspects...)
 		if r.done != nil {
-			waiters = append(waiters, r.done)
+			waiters = append(waiters, r)
 		}
 		select {
 		case r = <-w.requests:
@@ -87,13 +91,16 @@ func (w *writer) serve(ctx context.Context, first request) {
 		w.detach()
 		err = w.unavailable()
 	}
-	if w.progress.Swap(nil) != nil {
+	if wasLong := w.progress.Swap(nil) != nil; wasLong || w.Gone() {
 		w.set.choresDue.send()
 		w.vectorDue.send()
 	}
 	w.busy.Store(false)
-	for _, done := range waiters {
-		done <- outcome{changes, err}
+	for _, r := range waiters {
+		if r.then != nil && err == nil {
+			r.then(w)
+		}
+		r.done <- outcome{changes, err}
 	}
 }
 

@@ -20,8 +20,13 @@ func seal(record []byte) []byte {
 
 // unseal returns a reader that has already failed if the checksum does not match.
 func unseal(sealed []byte) *wire.Reader {
-	n := max(len(sealed)-crc32.Size, 0)
-	r := wire.NewReader(sealed[:n])
-	r.Require(n > 0 && binary.LittleEndian.Uint32(sealed[n:]) == crc32.Checksum(sealed[:n], castagnoli))
+	r := wire.NewReader(sealed[:max(len(sealed)-crc32.Size, 0)])
+	r.Require(Intact(sealed))
 	return r
+}
+
+// Intact reports whether the record of a content or a segment is as it was written.
+func Intact(record []byte) bool {
+	n := len(record) - crc32.Size
+	return n > 0 && binary.LittleEndian.Uint32(record[n:]) == crc32.Checksum(record[:n], castagnoli)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -23,6 +24,7 @@ type Segment struct {
 	terms, pathTerms, trigrams, symbols postings
 	names                               string
 
+	filling  sync.Mutex // held to write vectors
 	vectors  atomic.Pointer[vectors]
 	embedded []atomic.Bool // by file: its rows of vectors are written
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/codenavi/codenavi/internal/bitset"
 	"github.com/codenavi/codenavi/internal/vector"
 )
 
@@ -16,6 +17,7 @@ type vectors struct {
 type triedGraph struct {
 	graph *vector.Graph // nil if the trial ruled it out
 	trial vector.Trial
+	files bitset.Set // whose chunks are in it
 }
 
 // Embedded reports whether a file's chunks have their vectors.
@@ -31,9 +33,13 @@ func (s *Segment) Matrix() *vector.Matrix {
 	return nil
 }
 
-// SetVectors gives a file that is not yet Embedded the vector of each of its chunks.
-// One goroutine at a time may call it, while any number read the segment.
+// SetVectors gives a file the vector of each of its chunks, unless it has them. Others may read the segment meanwhile.
 func (s *Segment) SetVectors(file int, rows []vector.Vector) {
+	s.filling.Lock()
+	defer s.filling.Unlock()
+	if s.Embedded(file) {
+		return
+	}
 	for i, row := range rows {
 		if s.vectors.Load() == nil {
 			s.vectors.Store(&vectors{matrix: vector.NewMatrix(s.ChunkCount(), len(row))})
@@ -69,6 +75,10 @@ func (s *Segment) Graph() (*vector.Graph, vector.Trial) {
 	return nil, vector.Trial{}
 }
 
+// InGraph reports whether the segment's graph, which it must have, holds a file's chunks.
+// It may not, if another snapshot shares the segment and built the graph.
+func (s *Segment) InGraph(file int) bool { return s.vectors.Load().graph.Load().files.Has(file) }
+
 // BuildGraph builds a graph over the live chunks, which must be some and must all have their vectors.
 // It is kept if it passes its trial or force is set.
 func (p Part) BuildGraph(ctx context.Context, force bool) error {
@@ -80,7 +90,7 @@ func (p Part) BuildGraph(ctx context.Context, force bool) error {
 	}
 	graph, trial, err := vector.BuildGraph(ctx, p.Matrix(), rows, force)
 	if err == nil {
-		p.vectors.Load().graph.Store(&triedGraph{graph, trial})
+		p.vectors.Load().graph.Store(&triedGraph{graph, trial, p.Live})
 	}
 	return err
 }

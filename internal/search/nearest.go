@@ -21,16 +21,17 @@ func (s *Scope) nearest(query vector.Vector, priors *priors, k int) []topk.Score
 				}
 			}
 		}
-		if graph, _ := p.Graph(); graph != nil && !s.filtered {
+		graph, _ := p.Graph()
+		byGraph := graph != nil && !s.filtered
+		if byGraph {
 			for _, chunk := range graph.Near(query) {
 				if file := p.FileOf(chunk); p.admitted.Has(file) {
 					offer(file, chunk, chunk+1)
 				}
 			}
-			continue
 		}
 		for file := range p.admitted.All() {
-			if first, end := p.Chunks(file); p.Embedded(file) {
+			if first, end := p.Chunks(file); p.Embedded(file) && (!byGraph || !p.InGraph(file)) {
 				offer(file, first, end)
 			}
 		}

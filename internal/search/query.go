@@ -51,7 +51,7 @@ func (s *Scope) read(text string) *reading {
 	for _, identifier := range words.Identifiers([]byte(text)) {
 		identifiers = append(identifiers, string(identifier))
 	}
-	r := &reading{isName: len(strings.Fields(text)) == 1, priors: priorsFor(words.Of(text))}
+	r := &reading{isName: len(strings.Fields(text)) == 1 && !strings.ContainsFunc(text, words.IsUnspaced), priors: priorsFor(words.Of(text))}
 	topical := slices.DeleteFunc(slices.Clone(identifiers), func(word string) bool { return words.IsFiller(strings.ToLower(word)) })
 	if len(topical) > 0 && !r.isName {
 		identifiers = topical

@@ -35,7 +35,7 @@ func (s *Service) Add(_ context.Context, p api.AddParams) (api.CodebaseStatus, e
 		}
 	}
 	spec := SpecOf(wanted)
-	if err := cmp.Or(wanted.Validate(), spec.Verify(), s.Codebases.Conflict(spec)); err != nil {
+	if err := cmp.Or(wanted.Validate(), spec.Validate(), s.Codebases.Conflict(spec)); err != nil {
 		return api.CodebaseStatus{}, api.Invalid("%v", err)
 	}
 	if err := config.AddCodebase(s.SettingsPath, wanted); err != nil {

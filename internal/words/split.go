@@ -26,10 +26,15 @@ func classOf(r rune) class {
 		return upper
 	case unicode.IsDigit(r):
 		return digit
-	case r >= utf8.RuneSelf && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)):
+	case IsUnspaced(r):
 		return unspaced
 	}
 	return lower
+}
+
+// IsUnspaced reports whether r is of a script that puts no spaces between its words.
+func IsUnspaced(r rune) bool {
+	return r >= utf8.RuneSelf && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
 }
 
 // Split returns the words of an identifier in lower case: parseHTTPHeader2 gives parse, http, header and 2.
