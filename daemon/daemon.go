@@ -75,7 +75,8 @@ func Run(ctx context.Context, opts Options) (err error) {
 	defer func() { err = errors.Join(err, loader.Close()) }()
 	codebases := codebase.NewSet(codebase.Options{
 		Store: data, Analyzer: parsers, VectorIndex: codebase.VectorIndex(p.VectorIndex), Threads: threads, Logger: log,
-		Watch: watch.Options{CookieDir: filepath.Dir(p.paths.Socket), Poll: p.Poll},
+		IntegrityInterval: time.Duration(p.IntegritySeconds) * time.Second,
+		Watch:             watch.Options{CookieDir: filepath.Dir(p.paths.Socket), Poll: p.Poll},
 	})
 	defer codebases.Close()
 	runner := reindex.NewRunner(data.State(), log)
@@ -98,7 +99,7 @@ func listen(p plan) (web, socket net.Listener, err error) {
 		return nil, nil, err
 	}
 	if socket, err = rpc.Listen(p.paths.Socket); err != nil {
-		return nil, nil, errors.Join(err, web.Close())
+		return nil, nil, errors.Join(fmt.Errorf("%w (--socket)", err), web.Close())
 	}
 	return web, socket, nil
 }

@@ -25,7 +25,7 @@ func Handler(backend Backend) rpc.Handler {
 	return func(ctx context.Context, method string, params json.RawMessage) (any, error) {
 		var result any
 		var err error
-		switch tool := api.Lookup(method); {
+		switch tool := api.LookupAny(method); {
 		case method == api.MethodStatus:
 			result, err = status(ctx, backend, params)
 		case method == api.MethodAdd:

@@ -30,7 +30,7 @@ func failure(e *api.Error) error {
 
 func unknownMethod(method string) error {
 	methods := []string{api.MethodStatus, api.MethodAdd, api.MethodRemove}
-	for _, tool := range api.Tools() {
+	for _, tool := range append(api.Tools(), api.AdminTools()...) {
 		if hasMethod(tool) {
 			methods = append(methods, tool.Name)
 		}

@@ -76,12 +76,16 @@ const (
 
 // A CodebaseStatus describes one codebase.
 type CodebaseStatus struct {
-	Name    string        `json:"name"`
-	Path    string        `json:"path"`
-	State   CodebaseState `json:"state"`
-	Files   int           `json:"files"`
-	Skipped int           `json:"skipped"`
-	Chunks  int           `json:"chunks"`
+	Name string `json:"name"`
+	Path string `json:"path"`
+	// WorktreeOf names the codebase that this one is another checkout of, if it is.
+	WorktreeOf string        `json:"worktree_of,omitempty"`
+	State      CodebaseState `json:"state"`
+	Files      int           `json:"files"`
+	// Bytes is the size of the files' text.
+	Bytes   int `json:"bytes"`
+	Skipped int `json:"skipped"`
+	Chunks  int `json:"chunks"`
 	// DocChunks are those of the chunks that are prose.
 	DocChunks int `json:"doc_chunks"`
 	Symbols   int `json:"symbols"`

@@ -1,6 +1,6 @@
 package api
 
-// Tools returns every tool, in the order in which they are advertised.
+// Tools returns every tool of MCP, in the order in which they are advertised.
 func Tools() []*Tool {
 	return []*Tool{
 		SemanticSearch.Tool, FileSearch.Tool, GrepSearch.Tool, SymbolSearch.Tool, FindReferences.Tool,
@@ -8,6 +8,11 @@ func Tools() []*Tool {
 		IndexStats.Tool, ReindexIncremental.Tool, ReindexFull.Tool, Reindex.Tool, ReindexStatus.Tool, CancelReindex.Tool,
 		RevealTools.Tool,
 	}
+}
+
+// AdminTools returns the tools that only the admin socket offers. They are for people, and cost agents no attention.
+func AdminTools() []*Tool {
+	return []*Tool{Explain.Tool, Verify.Tool}
 }
 
 // Instructions tell an agent how to use the server. Some clients read only the first 512 characters.

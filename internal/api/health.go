@@ -2,7 +2,7 @@ package api
 
 // Health is the answer of GET /health.
 type Health struct {
-	// Status is HealthOK, or "degraded" while the model loads or the index is empty.
+	// Status is HealthOK, or "degraded" while the model loads or has failed, or the index is empty.
 	Status              string                    `json:"status"`
 	Version             string                    `json:"version"`
 	Build               string                    `json:"build"`
@@ -15,6 +15,30 @@ type Health struct {
 	Tables              Tables                    `json:"tables"`
 	UptimeSec           int                       `json:"uptime_sec"`
 	Codebases           map[string]CodebaseHealth `json:"codebases"`
+	Integrity           Integrity                 `json:"index_integrity"`
+}
+
+// The verdicts on a stored index.
+const (
+	IntegrityOK         = "ok"
+	IntegrityMismatch   = "mismatch"
+	IntegrityUnverified = "unverified"
+)
+
+// Integrity is the latest verdict on whether the store holds the index that answers. Times are in seconds since 1970.
+type Integrity struct {
+	// Status is a mismatch if any codebase's is, and otherwise unverified if any codebase's is.
+	Status    string                       `json:"status"`
+	LastCheck *float64                     `json:"last_check"`
+	Codebases map[string]CodebaseIntegrity `json:"codebases"`
+}
+
+// CodebaseIntegrity is the verdict on one codebase.
+type CodebaseIntegrity struct {
+	Status     string   `json:"status"`
+	CheckedAt  *float64 `json:"checked_at"`
+	Mismatches []string `json:"mismatches"`
+	WrittenAt  *float64 `json:"written_at"`
 }
 
 // HealthOK is the Status of a healthy daemon.

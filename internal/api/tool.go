@@ -75,9 +75,14 @@ func (d Declaration[A]) Decode(args Arguments) (A, error) {
 	return decoded, err
 }
 
-// Lookup returns the tool called name, or nil.
-func Lookup(name string) *Tool {
-	for _, tool := range Tools() {
+// Lookup returns the tool of MCP called name, or nil.
+func Lookup(name string) *Tool { return find(Tools(), name) }
+
+// LookupAny is like Lookup, but knows the AdminTools too.
+func LookupAny(name string) *Tool { return find(append(Tools(), AdminTools()...), name) }
+
+func find(tools []*Tool, name string) *Tool {
+	for _, tool := range tools {
 		if tool.Name == name {
 			return tool
 		}

@@ -48,7 +48,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 func commands() []command {
 	all := []command{statusCommand(), addCommand(), removeCommand(), waitCommand(), toolsCommand()}
-	for _, tool := range api.Tools() {
+	for _, tool := range append(api.Tools(), api.AdminTools()...) {
 		if tool.Command != "" {
 			all = append(all, twin(tool))
 		}

@@ -12,8 +12,9 @@ import (
 const (
 	// settleTime is the pause before chores, so that a burst of work is followed by one round of them.
 	settleTime = time.Second
-	// collectInterval is the least time between searches for garbage, which read every entry.
-	collectInterval = time.Minute
+	// A search for garbage reads every entry, so it waits until so many files, or so much text, have been replaced.
+	collectAfterFiles = 100
+	collectAfterBytes = 4 << 20
 	// worthFreeing is how much must have been allocated for a forced garbage collection to be worth its time.
 	worthFreeing = 64 << 20
 )
@@ -21,7 +22,7 @@ const (
 // A janitor checks the store, and gives back disk space and memory after work.
 type janitor struct {
 	*Set
-	collectedAt time.Time
+	collected bool // since the start
 	// freedAt is what had been allocated when memory was last given back.
 	freedAt uint64
 }
@@ -51,6 +52,11 @@ func (s *Set) doChores(ctx context.Context) {
 	}
 }
 
+// noteReplaced counts a file whose content may have become garbage.
+func (s *Set) noteReplaced(size int64) {
+	s.replaced.Add(max(size, collectAfterBytes/collectAfterFiles))
+}
+
 // untilCheck returns the time until some codebase's integrity is next to be checked.
 func (j *janitor) untilCheck() time.Duration {
 	wait := j.IntegrityInterval
@@ -76,8 +82,9 @@ func (j *janitor) tidy(ctx context.Context) error {
 			err = errors.Join(err, checkErr)
 		}
 	}
-	if all := j.spaceWanted.Swap(false); all || time.Since(j.collectedAt) > collectInterval {
-		err, j.collectedAt = errors.Join(err, j.collect(ctx, all)), time.Now()
+	if all := j.spaceWanted.Swap(false); all || !j.collected || j.replaced.Load() >= collectAfterBytes {
+		j.replaced.Store(0)
+		err, j.collected = errors.Join(err, j.collect(ctx, all)), true
 	}
 	err = errors.Join(err, j.Store.Trim())
 	if allocated() > j.freedAt+worthFreeing {

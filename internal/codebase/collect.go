@@ -14,10 +14,10 @@ import (
 const (
 	// shelfLife is how long the index of a folder is kept after it was last served.
 	shelfLife = 30 * 24 * time.Hour
-	// Contents that no file has are kept, so that going back to a branch costs nothing, until
-	// they pass both garbageFloor and a garbageShare'th of the rest.
-	garbageFloor = 32 << 20
-	garbageShare = 4
+	// Contents that no file has are kept, so that going back to a branch costs nothing. They go once they
+	// outnumber the files, or take half as much room as the rest, and pass the floor for that measure.
+	garbageCountFloor = 100
+	garbageSizeFloor  = 4 << 20
 )
 
 // markServed writes a root's wire record: when it was last served, in seconds since 1970, and whether as a worktree.
@@ -83,7 +83,7 @@ func (s *Set) collect(ctx context.Context, all bool) error {
 	for _, size := range garbage {
 		garbageSize += size
 	}
-	if !all && garbageSize <= max(garbageFloor, usedSize/garbageShare) {
+	if !all && len(garbage) <= max(garbageCountFloor, len(files)) && garbageSize <= max(garbageSizeFloor, usedSize/2) {
 		return nil
 	}
 	s.Logger.Debug("collecting garbage", "contents", len(garbage), "bytes", garbageSize)

@@ -22,6 +22,9 @@ func (w *writer) commit(updates []update, changes *Changes) {
 	for _, u := range updates {
 		old := w.ledger.get(u.path)
 		w.ledger.set(u.path, u.entry)
+		if old.indexed() && (u.content == nil || u.content.Key != old.key) {
+			w.set.noteReplaced(old.stat.Size)
+		}
 		switch {
 		case u.content != nil && (!old.indexed() || old.key != u.content.Key):
 			files = append(files, index.NewFile(u.path, u.content))

@@ -46,6 +46,7 @@ type Set struct {
 	choresDue signal
 	// spaceWanted asks the next chores to free all that they can.
 	spaceWanted atomic.Bool
+	replaced    atomic.Int64 // see noteReplaced
 	cancel      context.CancelFunc
 	workers     sync.WaitGroup
 }

@@ -52,6 +52,8 @@ func (s *Settings) bindings(home string) []binding {
 			Usage: "longest that a query waits for saved files to be indexed"}, duration(&s.SyncTimeout)},
 		{Key{Name: "parse_timeout", Flag: "parse-timeout", Env: "CODENAVI_PARSE_TIMEOUT",
 			Usage: "longest that parsing one file may take"}, duration(&s.ParseTimeout)},
+		{Key{Name: "integrity_check_interval", Flag: "integrity-check-interval", Env: "INDEX_INTEGRITY_CHECK_INTERVAL",
+			Usage: "seconds between checks of the stored index; 0 checks only at the start"}, count(&s.IntegritySeconds, 365*24*60*60)},
 		{Key{Name: "threads", Flag: "threads", Env: "CODENAVI_THREADS",
 			Usage: "cores to index with; 0 uses them all"}, count(&s.Threads, 1024)},
 		{Key{Name: "log_level", Flag: "log-level", Env: "CODENAVI_LOG_LEVEL",

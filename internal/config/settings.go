@@ -16,36 +16,38 @@ const NoModel = "none"
 
 // Settings are everything that a user can configure. [Keys] describes each.
 type Settings struct {
-	Host            string
-	Port            int // 0 picks a free one
-	ToolProfile     string
-	DefaultCodebase string
-	EmbeddingModel  string // "" is the default model
-	Device          string
-	HubEndpoint     string
-	HubToken        string
-	RuntimeLibrary  string
-	PackageIndex    string
-	VectorIndex     string
-	SyncTimeout     time.Duration
-	ParseTimeout    time.Duration
-	Threads         int // 0 is one for each core
-	LogLevel        slog.Level
-	Poll            bool
-	Codebases       []Codebase
+	Host             string
+	Port             int // 0 picks a free one
+	ToolProfile      string
+	DefaultCodebase  string
+	EmbeddingModel   string // "" is the default model
+	Device           string
+	HubEndpoint      string
+	HubToken         string
+	RuntimeLibrary   string
+	PackageIndex     string
+	VectorIndex      string
+	SyncTimeout      time.Duration
+	ParseTimeout     time.Duration
+	IntegritySeconds int // between checks of the stored index; 0 is only at the start
+	Threads          int // 0 is one for each core
+	LogLevel         slog.Level
+	Poll             bool
+	Codebases        []Codebase
 }
 
 // Defaults returns the settings of a user who has configured nothing.
 func Defaults() Settings {
 	return Settings{
-		Host:         "127.0.0.1",
-		Port:         8765,
-		ToolProfile:  "lean",
-		Device:       "auto",
-		VectorIndex:  "auto",
-		SyncTimeout:  2 * time.Second,
-		ParseTimeout: 30 * time.Second,
-		LogLevel:     slog.LevelInfo,
+		Host:             "127.0.0.1",
+		Port:             8765,
+		ToolProfile:      "lean",
+		Device:           "auto",
+		VectorIndex:      "auto",
+		SyncTimeout:      2 * time.Second,
+		ParseTimeout:     30 * time.Second,
+		IntegritySeconds: 3600,
+		LogLevel:         slog.LevelInfo,
 	}
 }
 

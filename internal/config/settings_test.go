@@ -46,7 +46,7 @@ const everyKey = `// My settings
   "embedding_model": "~/models/m", "device": "CUDA", /* for now */
   "hub_endpoint": "https://hub.example", "hub_token": "secret", "runtime_library": "~/ort.so",
   "package_index": "http://index.example/simple", "vector_index": "scan",
-  "sync_timeout": "500ms", "parse_timeout": "1m", "threads": "3", "log_level": "warning", "poll": true,
+  "sync_timeout": "500ms", "parse_timeout": "1m", "integrity_check_interval": 60, "threads": "3", "log_level": "warning", "poll": true,
   "codebases": [
     {"name": "app", "path": "~/src/app/", "exclude": ["out/", /* big */ "*.gen",], "encoding": "latin1",
      "max_file_size": 100, "max_line_length": 20},
@@ -60,7 +60,7 @@ func TestLoadReadsEveryKeyHoweverSaved(t *testing.T) {
 	want := Settings{
 		Host: "::1", Port: 0, ToolProfile: "full", DefaultCodebase: "app", EmbeddingModel: "/h/models/m", Device: "cuda",
 		HubEndpoint: "https://hub.example", HubToken: "secret", RuntimeLibrary: "/h/ort.so", PackageIndex: "http://index.example/simple",
-		VectorIndex: "scan", SyncTimeout: 500 * time.Millisecond, ParseTimeout: time.Minute, Threads: 3, LogLevel: slog.LevelWarn, Poll: true,
+		VectorIndex: "scan", SyncTimeout: 500 * time.Millisecond, ParseTimeout: time.Minute, IntegritySeconds: 60, Threads: 3, LogLevel: slog.LevelWarn, Poll: true,
 		Codebases: []Codebase{
 			{Name: "app", Path: "/h/src/app", Exclude: []string{"out/", "*.gen"}, Encoding: "latin1", MaxFileSize: 100, MaxLineLength: 20},
 			{Name: "日本語", Path: "/src/日本語"},

@@ -22,6 +22,13 @@ const (
 	Fixture // data for tests
 )
 
+var roleNames = [...]string{
+	Source: "source", Doc: "document", Example: "example", Test: "test", Vendored: "vendored", Generated: "generated", Fixture: "test data",
+}
+
+// String returns the role's name in lower case.
+func (r Role) String() string { return roleNames[r] }
+
 // A File is a content at a path.
 type File struct {
 	Path string // slash-separated, from the codebase's root

@@ -27,6 +27,9 @@ func (s *Service) Add(_ context.Context, p api.AddParams) (api.CodebaseStatus, e
 	}
 	wanted := config.Codebase{Name: cmp.Or(p.Name, filepath.Base(p.Path)), Path: filepath.Clean(p.Path), Exclude: p.Exclude}
 	served := s.Codebases.Named(wanted.Name)
+	if served != nil && served.Base != nil {
+		served = nil
+	}
 	if served != nil {
 		o := served.Options
 		wanted.Encoding, wanted.MaxFileSize, wanted.MaxLineLength = o.Encoding, o.MaxFileSize, o.MaxLineLength

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
@@ -18,7 +19,7 @@ func (s *Service) Health() api.Health {
 	h := api.Health{
 		Status: api.HealthOK, Version: version.Release, Build: version.Build(), Endpoint: s.Endpoint, UptimeSec: s.uptime(),
 		ComputeDevice: device, ComputeBackend: device, EmbeddingModels: api.EmbeddingModels{Code: named, Content: named},
-		Codebases: map[string]api.CodebaseHealth{},
+		Codebases: map[string]api.CodebaseHealth{}, Integrity: integrityOf(s.Codebases.All()),
 	}
 	if loaded := s.Model.Model(); loaded != nil {
 		info := loaded.Info()
@@ -58,4 +59,39 @@ func healthOf(c *codebase.Codebase, status api.CodebaseStatus, model api.ModelSt
 	h.StructuralCoverage = api.Coverage{Covered: slices.AppendSeq([]string{}, maps.Keys(covered)), Uncovered: uncovered}
 	slices.Sort(h.StructuralCoverage.Covered)
 	return h
+}
+
+func integrityOf(codebases []*codebase.Codebase) api.Integrity {
+	all := api.Integrity{Status: api.IntegrityOK, Codebases: map[string]api.CodebaseIntegrity{}}
+	if len(codebases) == 0 {
+		all.Status = api.IntegrityUnverified
+	}
+	var last time.Time
+	for _, c := range codebases {
+		verdict := c.Integrity()
+		one := api.CodebaseIntegrity{
+			Status: api.IntegrityOK, CheckedAt: seconds(verdict.CheckedAt), WrittenAt: seconds(c.View().IndexedAt),
+			Mismatches: describeDifferences(verdict.Mismatches),
+		}
+		if len(verdict.Mismatches) > 0 {
+			one.Status = api.IntegrityMismatch
+		} else if verdict.CheckedAt.IsZero() {
+			one.Status = api.IntegrityUnverified
+		}
+		if one.Status != api.IntegrityOK && all.Status != api.IntegrityMismatch {
+			all.Status = one.Status
+		}
+		if all.Codebases[c.Name] = one; verdict.CheckedAt.After(last) {
+			last = verdict.CheckedAt
+		}
+	}
+	all.LastCheck = seconds(last)
+	return all
+}
+
+func seconds(t time.Time) *float64 {
+	if t.IsZero() {
+		return nil
+	}
+	return new(float64(t.UnixMilli()) / 1000)
 }

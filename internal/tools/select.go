@@ -2,6 +2,7 @@ package tools
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -41,7 +42,7 @@ func (s *Service) withChoices(err *api.Error) *api.Error {
 // meansAll reports whether a codebase argument asks for every codebase.
 func meansAll(name string) bool { return name == "all" || name == "*" }
 
-// chosen returns the codebase that the argument, the connection or the working folder picks, in that order.
+// chosen returns the codebase that the connection, the argument or the working folder picks, in that order.
 // It is nil if none does, or if all are asked for.
 func (c call) chosen(name string) (*codebase.Codebase, error) {
 	name = strings.TrimSpace(name)
@@ -51,22 +52,22 @@ func (c call) chosen(name string) (*codebase.Codebase, error) {
 	switch {
 	case meansAll(name):
 		return nil, nil
-	case name != "":
-		return c.lookUp(name)
-	case c.WorkingDir != "":
+	case name == "":
 		holder, _ := c.Codebases.Holding(c.WorkingDir)
 		return holder, nil
 	}
-	return nil, nil
+	return c.lookUp(name)
 }
 
-// confined returns the codebase of a connection that has one, unless the argument means another.
+// confined returns the codebase of a connection that has one, or the worktree of it that the argument means.
 func (c call) confined(name string) (*codebase.Codebase, error) {
 	own, err := c.lookUp(c.Scope)
 	if err != nil || name == "" || name == own.Name || meansAll(name) {
 		return own, err
 	}
-	if _, inside := own.Relative(name); filepath.IsAbs(name) && inside {
+	if other, err := c.lookUp(name); err == nil && other.Base == own {
+		return other, nil
+	} else if _, inside := own.Relative(name); inside {
 		return own, nil
 	}
 	return nil, api.Invalid("this connection serves only the codebase %s, not %q", own.Name, name).
@@ -99,13 +100,17 @@ func (c call) orDefault(name string) ([]*codebase.Codebase, error) {
 	return c.orAll(name)
 }
 
-// pickedByPath returns the codebase that holds an absolute path, unless the argument or the connection has chosen. It may be nil.
+// pickedByPath returns the codebase that holds an absolute path, if the argument and the connection leave that open:
+// they name none, or the one that it is a worktree of. It may be nil.
 func (c call) pickedByPath(name, path string) *codebase.Codebase {
-	if strings.TrimSpace(name) != "" || c.Scope != "" || !filepath.IsAbs(path) {
-		return nil
-	}
 	holder, _ := c.Codebases.Holding(path)
-	return holder
+	if holder == nil || strings.TrimSpace(name) == "" && c.Scope == "" {
+		return holder
+	}
+	if chosen, err := c.chosen(name); err == nil && chosen != nil && holder.Base == chosen {
+		return holder
+	}
+	return nil
 }
 
 // single returns the one codebase that a call about a path means.
@@ -122,12 +127,19 @@ func (c call) single(name, path string) (*codebase.Codebase, error) {
 	return codebases[0], nil
 }
 
-// visible returns the codebases that a connection may know of.
+// visible returns the codebases and worktrees that a connection may know of.
 func (c call) visible() ([]*codebase.Codebase, error) {
+	served := c.served()
 	if c.Scope == "" {
-		return c.Codebases.All(), nil
+		return served, nil
 	}
-	return c.orAll("")
+	own, err := c.lookUp(c.Scope)
+	return slices.DeleteFunc(served, func(other *codebase.Codebase) bool { return other != own && other.Base != own }), err
+}
+
+// served returns the codebases, and the worktrees that still exist.
+func (s *Service) served() []*codebase.Codebase {
+	return slices.DeleteFunc(slices.Clone(s.Codebases.Every()), (*codebase.Codebase).Gone)
 }
 
 // label returns what a row says of its codebase: nothing, unless there are several.

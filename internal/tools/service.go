@@ -69,6 +69,8 @@ var handlers = map[*api.Tool]handler{
 	api.Reindex.Tool:            handle(api.Reindex, call.reindex),
 	api.ReindexStatus.Tool:      handle(api.ReindexStatus, call.reindexStatus),
 	api.CancelReindex.Tool:      handle(api.CancelReindex, call.cancelReindex),
+	api.Explain.Tool:            handle(api.Explain, call.explain),
+	api.Verify.Tool:             handle(api.Verify, call.verify),
 }
 
 // Call runs a tool.

@@ -15,7 +15,7 @@ import (
 
 // Status describes the daemon.
 func (s *Service) Status(ctx context.Context) (api.Status, error) {
-	codebases := s.Codebases.All()
+	codebases := s.served()
 	status := api.Status{
 		Version: version.Release, PID: os.Getpid(), UptimeSec: s.uptime(), Endpoint: s.Endpoint, DataDir: s.DataDir,
 		Codebases: s.statuses(ctx, codebases), Reindexing: s.Reindex.Status().State == api.RunRunning, Problems: s.problems(codebases),
@@ -50,7 +50,10 @@ func (s *Service) statusOf(c *codebase.Codebase) api.CodebaseStatus {
 	totals := v.Totals()
 	status := api.CodebaseStatus{
 		Name: c.Name, Path: c.Root, State: api.Ready, IndexedAt: v.IndexedAt,
-		Files: totals.Files, Chunks: totals.Chunks, DocChunks: totals.DocChunks, Symbols: totals.Symbols, Vectors: v.Vectors(),
+		Files: totals.Files, Bytes: totals.Bytes, Chunks: totals.Chunks, DocChunks: totals.DocChunks, Symbols: totals.Symbols, Vectors: v.Vectors(),
+	}
+	if c.Base != nil {
+		status.WorktreeOf = c.Base.Name
 	}
 	for _, remark := range v.Remarks {
 		if remark.Skip.Skipped() {
