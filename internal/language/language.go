@@ -22,6 +22,10 @@ const (
 	TSX        ID = "tsx"
 	TypeScript ID = "typescript"
 
+	Jupyter ID = "jupyter"
+	Svelte  ID = "svelte"
+	Vue     ID = "vue"
+
 	Markdown         ID = "markdown"
 	ReStructuredText ID = "restructuredtext"
 	Text             ID = "text"
@@ -30,7 +34,7 @@ const (
 // IsDoc reports whether the language is prose rather than code or data.
 func (id ID) IsDoc() bool { return id == Markdown || id == ReStructuredText || id == Text }
 
-// HasSymbols reports whether a grammar finds the language's declarations.
+// HasSymbols reports whether a grammar finds the language's declarations, or those of the cells or scripts that it holds.
 func (id ID) HasSymbols() bool { return byID[id].symbols }
 
 // Separator returns what stands between the parts of a qualified name.

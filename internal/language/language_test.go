@@ -65,6 +65,10 @@ func TestFilter(t *testing.T) {
 		".rs":        {Rust},
 		"*.kt":       {Kotlin},
 		".h":         {C, CPP},
+		"notebook":   {Jupyter},
+		".ipynb":     {Jupyter},
+		"Vue":        {Vue},
+		"*.svelte":   {Svelte},
 		"bash":       {"shell"},
 		"unknown":    {Unknown},
 	} {

@@ -6,7 +6,7 @@ import "strings"
 // in lower case with spaces between.
 type entry struct {
 	id      ID
-	symbols bool // a grammar is built in
+	symbols bool // a grammar is built in, for it or for the code that it holds
 	colons  bool // qualified names are joined by "::"
 
 	extensions   string
@@ -47,7 +47,7 @@ var table = []entry{
 	{id: JavaScript, symbols: true, extensions: "js jsx mjs cjs", interpreters: "node nodejs bun", aliases: "node"},
 	{id: "json", extensions: "json jsonc json5 jsonl ndjson"},
 	{id: "julia", extensions: "jl", interpreters: "julia"},
-	{id: "jupyter", extensions: "ipynb", aliases: "notebook"},
+	{id: Jupyter, symbols: true, extensions: "ipynb", aliases: "notebook"},
 	{id: Kotlin, symbols: true, extensions: "kt kts", interpreters: "kotlin"},
 	{id: "latex", extensions: "tex sty bib"},
 	{id: "lisp", extensions: "lisp el scm rkt"},
@@ -78,7 +78,7 @@ var table = []entry{
 	{id: "smarty", extensions: "tpl"},
 	{id: "sql", extensions: "sql ddl psql"},
 	{id: "starlark", extensions: "bzl bazel star"},
-	{id: "svelte", extensions: "svelte"},
+	{id: Svelte, symbols: true, extensions: "svelte"},
 	{id: "swift", extensions: "swift", interpreters: "swift"},
 	{id: "template", extensions: "tmpl gotmpl j2 jinja jinja2 twig erb ejs hbs mustache liquid"},
 	{
@@ -88,7 +88,7 @@ var table = []entry{
 	{id: "toml", extensions: "toml", files: "pipfile cargo.lock"},
 	{id: TSX, symbols: true, extensions: "tsx"},
 	{id: TypeScript, symbols: true, extensions: "ts mts cts", interpreters: "deno ts-node tsx"},
-	{id: "vue", extensions: "vue"},
+	{id: Vue, symbols: true, extensions: "vue"},
 	{id: "xml", extensions: "xml xsd xsl xslt svg plist csproj"},
 	{id: "yaml", extensions: "yaml yml"},
 	{id: "zig", extensions: "zig zon"},

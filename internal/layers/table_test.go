@@ -62,6 +62,7 @@ var layers = [][]rule{
 		{pkg: "internal/embed/embedtest"},
 		{pkg: "internal/embed/tokenizer", never: impure},
 		{pkg: "internal/outline", never: impure},
+		{pkg: "internal/source/notebook", notItself: disk},
 		{pkg: "internal/vector", never: impure},
 	},
 	{
@@ -70,6 +71,7 @@ var layers = [][]rule{
 		{pkg: "internal/syntax/chunk", notItself: disk},
 		{pkg: "internal/syntax/grammar"},
 		{pkg: "internal/syntax/lines", notItself: disk},
+		{pkg: "internal/syntax/mixed", notItself: disk},
 		{pkg: "internal/syntax/parse", notItself: disk},
 		{pkg: "internal/syntax/preprocess", notItself: disk},
 		{pkg: "internal/syntax/prose", notItself: disk},

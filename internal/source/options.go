@@ -24,7 +24,7 @@ type Options struct {
 	Exclude []string
 	// Encoding is the WHATWG name of the encoding of files without a byte order mark; "" means UTF-8.
 	Encoding string
-	// MaxFileSize is the size in bytes above which a file is skipped.
+	// MaxFileSize is the size in bytes above which a file is skipped. A notebook's outputs do not count.
 	MaxFileSize int64
 	// MaxLineLength is the length in bytes above which a line is long. A file is skipped if most of its lines of code are.
 	MaxLineLength int

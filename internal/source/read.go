@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 
@@ -16,12 +15,13 @@ const headSize = 8 << 10
 // A File is what Read found.
 type File struct {
 	// Text is valid UTF-8 with LF line ends and no byte order mark. Secrets are redacted, with line numbers kept;
-	// what counts as one depends on the file's name too. It is nil if the file is skipped.
+	// what counts as one depends on the file's name too. Of a notebook, it is the source of the cells.
+	// It is nil if the file is skipped.
 	Text []byte
 	// Stat comes from the open file, before reading, so a write during the read makes the next stat differ.
 	Stat Stat
 	Skip Skip
-	// Warning tells of bytes that could not be decoded, and gives the remedy.
+	// Warning tells of bytes that could not be decoded, or of a notebook in an unusual form, and gives the remedy.
 	Warning string
 }
 
@@ -74,13 +74,23 @@ func (t *Tree) read(f *folder, dir *os.Root, rel string) (File, error) {
 }
 
 func (t *Tree) readOpen(opened *os.File, name string, info fs.FileInfo) (File, error) {
-	file := File{Stat: statOf(info), Skip: t.skipFile(name, info)}
-	if file.Skip.Skipped() {
-		return file, nil
+	if skip := t.skipFile(name, info); skip.Skipped() {
+		return File{Stat: statOf(info), Skip: skip}, nil
 	}
+	read := t.readText
+	if isNotebook(name) {
+		read = t.readNotebook
+	}
+	file, err := read(opened, name, info.Size())
+	file.Stat = statOf(info)
+	return file, err
+}
+
+func (t *Tree) readText(opened *os.File, name string, whole int64) (File, error) {
+	var file File
 	var raw, text []byte
 	var err error
-	for _, size := range []int64{min(headSize, info.Size()), info.Size()} {
+	for _, size := range []int64{min(headSize, whole), whole} {
 		if raw, err = appendFrom(raw, opened, size); err != nil {
 			return file, err
 		}
@@ -91,13 +101,13 @@ func (t *Tree) readOpen(opened *os.File, name string, info fs.FileInfo) (File, e
 			file.Skip = Skip{Binary, "holds NUL bytes; text in UTF-16 needs a byte order mark or the codebase's `encoding` setting"}
 			return file, nil
 		}
-		if size == info.Size() {
+		if size == whole {
 			break
 		}
 	}
 	text = normalizeLineEnds(text)
 	if isMinified(text, t.opts.MaxLineLength) {
-		file.Skip = Skip{LongLines, fmt.Sprintf("most of its lines of code are over the limit of %d bytes", t.opts.MaxLineLength)}
+		file.Skip = t.longLines()
 		return file, nil
 	}
 	text, file.Warning = t.replaceInvalid(text)

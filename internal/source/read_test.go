@@ -37,7 +37,6 @@ func read(t *testing.T, tree *source.Tree, rel string) source.File {
 func TestNoCodeGoesMissing(t *testing.T) {
 	const code = "// café 日本 🙂\n\nfunc Ship() {}\n"
 	large := strings.Repeat(code, 20_000)
-	notebook := "{\n \"cells\": [\n  {\"source\": [\"def ship(): pass\"]},\n  {\"image/png\": \"" + strings.Repeat("iVBORw0K", 250_000) + "\"}\n ]\n}\n"
 	withNUL := strings.Repeat(code, 100) + "const end = \"\x00\"\n"
 	files := map[string]struct{ saved, want string }{
 		"deploy/a.go": {code, code}, "external/a.go": {code, code}, "build/a.go": {code, code}, "日本語 の/a.go": {code, code},
@@ -52,7 +51,7 @@ func TestNoCodeGoesMissing(t *testing.T) {
 		"empty.go":      {"", ""},
 		"large.go":      {large, large},
 		"nul.go":        {withNUL, withNUL},
-		"a.ipynb":       {notebook, notebook},
+		"a.ipynb":       {notebookWithImage(2_000_000), notebookText},
 	}
 	s := newSandbox(t).init()
 	for name, file := range files {

@@ -12,7 +12,7 @@ import (
 // A Reason says why a file or folder is left out. The values are stored and shown to users, so they never change.
 type Reason string
 
-// The reasons. Walk gives all but Binary and LongLines, which need the file's content.
+// The reasons. Walk gives all but Binary and LongLines, which need the file's content, as TooLarge may for a notebook.
 const (
 	Ignored    Reason = "ignored"    // by one of git's ignore rules
 	Excluded   Reason = "excluded"   // by .codenaviignore or Options.Exclude, or as a version control system's own data
@@ -60,10 +60,17 @@ func (t *Tree) skipFile(name string, info fs.FileInfo) Skip {
 		return Skip{Special, "not a regular file"}
 	case holdsCredentials(name):
 		return Skip{Secret, "files of this name hold credentials"}
-	case info.Size() > t.opts.MaxFileSize:
-		return t.tooLarge()
+	case info.Size() > t.sizeLimit(name):
+		return tooLarge(t.sizeLimit(name))
 	}
 	return Skip{}
+}
+
+func (t *Tree) sizeLimit(name string) int64 {
+	if isNotebook(name) {
+		return max(t.opts.MaxFileSize, MaxNotebookSize)
+	}
+	return t.opts.MaxFileSize
 }
 
 func holdsCredentials(name string) bool {
@@ -71,8 +78,12 @@ func holdsCredentials(name string) bool {
 	return slices.Contains(credentialFiles, name) || strings.HasPrefix(name, ".env.") && !slices.Contains(envTemplates, path.Ext(name))
 }
 
-func (t *Tree) tooLarge() Skip {
-	return Skip{TooLarge, fmt.Sprintf("over the limit of %d bytes", t.opts.MaxFileSize)}
+func tooLarge(limit int64) Skip {
+	return Skip{TooLarge, fmt.Sprintf("over the limit of %d bytes", limit)}
+}
+
+func (t *Tree) longLines() Skip {
+	return Skip{LongLines, fmt.Sprintf("most of its lines of code are over the limit of %d bytes", t.opts.MaxLineLength)}
 }
 
 func unreadable(err error) Skip {

@@ -21,7 +21,7 @@ import (
 )
 
 // Version changes when the same bytes would give another text, through decoding or redaction.
-const Version = 1
+const Version = 2
 
 // A Tree is the files under one root. Its methods are safe for concurrent use.
 type Tree struct {

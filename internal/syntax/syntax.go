@@ -13,11 +13,12 @@ import (
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
+	"github.com/codenavi/codenavi/internal/syntax/mixed"
 	"github.com/codenavi/codenavi/internal/syntax/prose"
 )
 
 // Version keys stored outlines. Raise it with any change that alters the outline of some text.
-const Version = 1
+const Version = 2
 
 // A Result is the analysis of one text.
 type Result struct {
@@ -28,6 +29,10 @@ type Result struct {
 
 // withoutParser outlines a text by its headings, blank lines and indentation.
 func withoutParser(lang language.ID, source []byte) outline.Outline {
+	if mixed.Is(lang) {
+		o, _ := mixed.Outline(lang, source, nil) // only a parser can fail
+		return o
+	}
 	text := lines.Index(source)
 	switch {
 	case lang == language.Markdown:

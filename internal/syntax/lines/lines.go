@@ -25,6 +25,9 @@ func Index(text []byte) *Text {
 	return &Text{Bytes: text, starts: append(starts, uint32(len(text)))}
 }
 
+// Over returns the index of another text, whose lines start at the same offsets.
+func (t *Text) Over(text []byte) *Text { return &Text{Bytes: text, starts: t.starts} }
+
 // Count returns the number of lines.
 func (t *Text) Count() int { return len(t.starts) - 1 }
 

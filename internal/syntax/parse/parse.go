@@ -15,6 +15,7 @@ import (
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
+	"github.com/codenavi/codenavi/internal/syntax/mixed"
 )
 
 // An Analyzer outlines one text at a time. It compiles a language's query when
@@ -32,6 +33,14 @@ func NewAnalyzer() *Analyzer {
 // Outline returns the symbols and chunks of source. Syntax errors are no
 // failure: the outline holds what the parser could make out.
 func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, error) {
+	if mixed.Is(id) {
+		return mixed.Outline(id, source, a.outlineCode)
+	}
+	return a.outlineCode(id, source, source)
+}
+
+// outlineCode is a mixed.Parser.
+func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Outline, error) {
 	q, ok := a.queries[id]
 	if !ok {
 		var err error
@@ -40,21 +49,21 @@ func (a *Analyzer) Outline(id language.ID, source []byte) (outline.Outline, erro
 		}
 		a.queries[id] = q
 	}
-	if !bytes.HasSuffix(source, []byte("\n")) { // Kotlin's scanner never returns from an annotation that ends the text
-		source = append(slices.Clip(source), '\n')
+	if !bytes.HasSuffix(code, []byte("\n")) { // Kotlin's scanner never returns from an annotation that ends the text
+		source, code = append(slices.Clip(source), '\n'), append(slices.Clip(code), '\n')
 	}
-	file := q.preprocess(hide(source, q.table.Hide))
+	file := q.preprocess(hide(code, q.table.Hide))
 	tree, err := parse(q.language, file.Text)
 	if err != nil {
 		return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
 	}
 	defer tree.Close()
 
-	text := lines.Index(source)
+	text := lines.Index(code)
 	found := q.find(tree.RootNode(), text)
 	found.addMacros(file)
 	symbols := nest(q.table, text, found)
-	return outline.Outline{Symbols: symbols, Chunks: chunk.Code(text, symbols, statements(tree))}, nil
+	return outline.Outline{Symbols: symbols, Chunks: chunk.Code(text.Over(source), symbols, statements(tree))}, nil
 }
 
 // hide returns source with spaces over the first group of every match, so that offsets still hold.
