@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
+	"golang.org/x/sys/unix"
+
+	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/source"
 )
 
@@ -35,7 +39,7 @@ type outcome struct {
 func (c *Codebase) Sync(ctx context.Context) error {
 	c.askedAt.Store(time.Now().UnixNano())
 	// The order matters: a change that is no longer pending has been taken by a writer that set busy first.
-	if d := c.disk.Load(); d != nil && d.watcher.Sync(ctx) == nil && !d.watcher.Pending() && !c.busy.Load() && !d.tree.Moved() {
+	if d := c.disk.Load(); d != nil && d.watcher.Sync(ctx) == nil && !d.watcher.Pending() && len(c.suspects) == 0 && !c.busy.Load() && !d.tree.Moved() {
 		return nil
 	}
 	_, err := c.ask(ctx, request{})
@@ -57,6 +61,25 @@ func (c *Codebase) ask(ctx context.Context, r request) (Changes, error) {
 			return Changes{}, context.Cause(ctx)
 		}
 	}
+}
+
+// clockTick is how far the times that the kernel gives to files can lag behind.
+const clockTick = 20 * time.Millisecond
+
+// Stale reports whether a file of a view is no longer on disk as it was indexed. It costs one stat, unless the file
+// has been touched since the last sweep. A stale file is read again before the next query, whether or not it raised an event.
+func (c *Codebase) Stale(v *View, f *index.File) bool {
+	var stat unix.Stat_t
+	if unix.Lstat(filepath.Join(c.Root, f.Path), &stat) == nil && time.Unix(stat.Ctim.Unix()).Before(v.sweptAt.Add(-clockTick)) {
+		return false
+	} else if _, same := c.reread(f); same {
+		return false
+	}
+	select {
+	case c.suspects <- f.Path:
+	default: // the next query will drain them, and find this one again
+	}
+	return true
 }
 
 // Read returns a file as it is on disk now. The error wraps fs.ErrNotExist if there is none at rel.

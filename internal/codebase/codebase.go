@@ -46,6 +46,8 @@ type Codebase struct {
 	view     atomic.Pointer[View]
 	disk     atomic.Pointer[disk] // nil while the root cannot be read
 	requests chan request
+	// suspects are files that a reader found changed, though no event said so.
+	suspects chan string
 	// busy is set from before the writer takes changes from the watcher until it has published them.
 	busy      atomic.Bool
 	progress  atomic.Pointer[Progress] // nil unless the writer has a long job
@@ -71,6 +73,7 @@ type View struct {
 	// Remarks are in the order of their paths.
 	Remarks   []Remark
 	IndexedAt time.Time // when the disk was last found to agree with the view; zero if never
+	sweptAt   time.Time // when the last look at every file began
 }
 
 // A Remark is about a file or folder that is skipped, or a file that is indexed with a warning.
@@ -98,7 +101,8 @@ type Progress struct{ Done, Total int }
 func newCodebase(set *Set, spec Spec, base *Codebase) *Codebase {
 	c := &Codebase{
 		Spec: spec, Base: base, set: set, log: set.Logger.With("codebase", spec.Name),
-		requests: make(chan request), storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(),
+		requests: make(chan request), suspects: make(chan string, 128),
+		storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(),
 	}
 	c.view.Store(&View{Snapshot: &index.Snapshot{}})
 	c.integrity.Store(&Integrity{})

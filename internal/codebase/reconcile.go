@@ -67,7 +67,11 @@ func (w *writer) reconcile(ctx context.Context, d *disk, paths []string) (Change
 	if err := reader.Wait(); err != nil {
 		return changes, err
 	}
-	w.publish(func(v *View) { v.IndexedAt = started })
+	w.publish(func(v *View) {
+		if v.IndexedAt = started; paths[0] == "" {
+			v.sweptAt = started
+		}
+	})
 	if long {
 		totals := w.View().Totals()
 		w.log.Info("searchable", "files", totals.Files, "chunks", totals.Chunks, "changed", changes.Changed, "removed", changes.Removed,

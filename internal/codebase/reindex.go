@@ -25,12 +25,7 @@ const (
 // An Observer is told how far a reindex has come, by several goroutines.
 type Observer func(Phase, Progress)
 
-// Differs reports whether a file is no longer on disk as it was indexed.
-func (c *Codebase) Differs(f *index.File) bool {
-	_, same := c.reread(f)
-	return !same
-}
-
+// reread returns a file's text on disk, and whether that is the one indexed.
 func (c *Codebase) reread(f *index.File) (text []byte, same bool) {
 	file, err := c.Read(f.Path)
 	if err != nil || file.Skip.Skipped() {
@@ -53,7 +48,7 @@ func (c *Codebase) Check(ctx context.Context, observe Observer) (Changes, error)
 		suspects []string
 	)
 	err := c.set.inParallel(ctx, len(files), func(_ context.Context, i int) error {
-		if c.Differs(files[i]) {
+		if _, same := c.reread(files[i]); !same {
 			mu.Lock()
 			suspects = append(suspects, files[i].Path)
 			mu.Unlock()

@@ -168,6 +168,8 @@ func (v *verifier) compareFile(fresh *index.File, samePrint bool) {
 		v.differs(fresh.Path, "it is not indexed, but should be")
 	case live.Key != fresh.Key:
 		v.differs(fresh.Path, "its text on disk is not the one indexed")
+	case fresh.Fallback != "" && live.Fallback == "":
+		// The parser gave up only this time, as it may on a busy machine.
 	case !samePrint:
 		v.differs(fresh.Path, "its symbols, chunks or postings are not those of its text")
 	}

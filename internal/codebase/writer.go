@@ -114,6 +114,9 @@ func (w *writer) catchUp(ctx context.Context, r request) (Changes, error) {
 		r.everything = true
 	}
 	d := w.disk.Load()
+	for len(w.suspects) > 0 {
+		r.suspects = append(r.suspects, <-w.suspects)
+	}
 	for _, path := range r.suspects {
 		w.ledger.suspect(path)
 	}

@@ -107,10 +107,10 @@ func (f *fixture) try(tool, args string) (api.Answer, error) {
 	f.t.Helper()
 	parsed, err := api.ParseArguments([]byte(args))
 	f.must(err)
-	if api.Lookup(tool) == nil {
+	if api.LookupAny(tool) == nil {
 		f.t.Fatalf("no tool is called %q", tool)
 	}
-	answer, err := f.Call(f.t.Context(), f.caller, api.Lookup(tool), parsed)
+	answer, err := f.Call(f.t.Context(), f.caller, api.LookupAny(tool), parsed)
 	if err == nil && tool == api.SemanticSearch.Name {
 		checkMirror(f.t, answer)
 	}

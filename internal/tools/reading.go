@@ -23,8 +23,6 @@ type reading struct {
 type view struct {
 	*codebase.View
 	of *codebase.Codebase
-	// behind is set if the wait for the index to catch up ran out.
-	behind bool
 }
 
 // read passes the sync barrier of each codebase and takes its view. It fails only if none can answer.
@@ -38,7 +36,7 @@ func (s *Service) read(ctx context.Context, codebases []*codebase.Codebase) (*re
 		case err == nil:
 			r.views = append(r.views, view{View: c.View(), of: c})
 		case errors.Is(err, context.DeadlineExceeded):
-			r.views = append(r.views, view{View: c.View(), of: c, behind: true})
+			r.views = append(r.views, view{View: c.View(), of: c})
 			r.freshness = append(r.freshness, describeBacklog(c))
 		default:
 			r.freshness = append(r.freshness, fmt.Sprintf("%s cannot answer, because %v", c.Name, err))
@@ -83,7 +81,14 @@ func (r *reading) scope(filter search.Filter) *search.Scope {
 	return search.NewScope(codebases, filter)
 }
 
-// stale reports whether a file has changed on disk since it was indexed, which can only be if its view is behind.
-func (r *reading) stale(f search.File) bool {
-	return slices.ContainsFunc(r.views, func(v view) bool { return v.behind && v.of.Name == f.Codebase && v.of.Differs(f.File) })
+// staleFiles returns those of the hits' files that have changed on disk since they were indexed.
+func (r *reading) staleFiles(hits []search.Hit) map[search.File]bool {
+	stale := map[search.File]bool{}
+	for _, hit := range hits {
+		if _, checked := stale[hit.File]; !checked {
+			v := r.views[slices.IndexFunc(r.views, func(v view) bool { return v.of.Name == hit.Codebase })]
+			stale[hit.File] = v.of.Stale(v.View, hit.File.File)
+		}
+	}
+	return stale
 }

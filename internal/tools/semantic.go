@@ -38,8 +38,9 @@ func (c call) semanticSearch(ctx context.Context, args api.SearchArgs) (api.Answ
 		OK: true, Results: make([]api.Hit, len(hits)), Diagnostics: diagnose(hits),
 		IndexFreshness: strings.Join(q.freshness, "; "), Notes: q.notes,
 	}
+	stale := q.staleFiles(hits)
 	for i, hit := range hits {
-		result.Results[i] = c.hitOf(hit, q.stale(hit.File))
+		result.Results[i] = c.hitOf(hit, stale[hit.File])
 	}
 	answer := api.Answer{Structured: result, Count: len(hits), Message: "Found " + counted(len(hits), "result")}
 	if len(hits) == 0 {
