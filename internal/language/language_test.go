@@ -60,6 +60,7 @@ func TestFilter(t *testing.T) {
 		"TypeScript": {TypeScript, TSX},
 		"tsx":        {TSX},
 		" py ":       {Python},
+		" svelte ":   {Svelte},
 		"c++":        {CPP},
 		"C#":         {"csharp"},
 		".rs":        {Rust},
