@@ -22,6 +22,9 @@ import (
 // commands lists what can be measured. The first is the default.
 var commands = []command{
 	{"speed", "time and memory of indexing, search and restart, beside semble's", speedCommand},
+	{"stale", "count stale answers to queries that follow a write at once", staleCommand},
+	{"fresh", "time from a write, a checkout or a new worktree to a correct answer, beside ripgrep's", freshCommand},
+	{"kills", "kill the daemon at random moments, and verify its index after each", killsCommand},
 }
 
 // A command is one benchmark.

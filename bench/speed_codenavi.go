@@ -124,15 +124,15 @@ func (s speedRun) lookUps(ctx context.Context, d *harness.Daemon, client *harnes
 		return err
 	}
 	codebase := status.Codebases[0]
-	corpus, err := d.Corpus(ctx, codebase)
+	m.text = int64(codebase.Bytes)
+	m.about = fmt.Sprintf("version %s, with %s on %s; it indexed %d files (%s) as %d chunks, of which %d had vectors when it stopped",
+		status.Version, status.Model.Name, status.Model.Device, codebase.Files, megabytes(m.text), codebase.Chunks, codebase.Vectors)
+	files, err := harness.Tree(s.root).Files()
 	if err != nil {
 		return err
 	}
-	m.text = corpus.Bytes
-	m.about = fmt.Sprintf("version %s, with %s on %s; it indexed %d files (%s) as %d chunks, of which %d had vectors when it stopped",
-		status.Version, status.Model.Name, status.Model.Device, codebase.Files, megabytes(corpus.Bytes), codebase.Chunks, codebase.Vectors)
-	if len(corpus.Paths) != codebase.Files {
-		m.about += fmt.Sprintf(". The size is that of %d files, so it is inexact", len(corpus.Paths))
+	if files, err = readable(ctx, client, spread(files, 40)); err != nil {
+		return err
 	}
 
 	callWith := func(tool, param string) func(string) (time.Duration, error) {
@@ -147,7 +147,7 @@ func (s speedRun) lookUps(ctx context.Context, d *harness.Daemon, client *harnes
 	if m.symbol, err = repeat(s.rounds, symbols, callWith(api.SymbolSearch.Name, "name")); err != nil {
 		return err
 	}
-	m.read, err = repeat(s.rounds, spread(corpus.Paths, 40), callWith(api.ReadFile.Name, "path"))
+	m.read, err = repeat(s.rounds, files, func(f harness.File) (time.Duration, error) { return callWith(api.ReadFile.Name, "path")(f.Path) })
 	return err
 }
 

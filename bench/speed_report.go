@@ -1,9 +1,6 @@
 package main
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // speedRows are the rows of the table, each with the figure that it takes from a side.
 var speedRows = []struct {
@@ -52,5 +49,5 @@ func (s speedRun) describe(hardware string, ours, theirs speeds) string {
 	if s.skipVectors {
 		notes = append(notes, "CodeNavi's vectors were not awaited: embedding may have run beside its timings, and its data holds only those that were made")
 	}
-	return table.String() + "\n- " + strings.Join(notes, ".\n- ") + ".\n"
+	return table.String() + footnotes(notes)
 }

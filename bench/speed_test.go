@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -12,13 +11,7 @@ import (
 )
 
 func TestSpeed(t *testing.T) {
-	bin := t.TempDir()
-	if _, err := harness.Output(exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/...")); err != nil {
-		t.Fatal(err)
-	}
-	if mirror := os.Getenv("PIP_INDEX_URL"); mirror != "" {
-		t.Setenv("CODENAVI_PACKAGE_INDEX", mirror)
-	}
+	bin := programs(t)
 	root := t.TempDir()
 	for name, text := range map[string]string{
 		"pool.go":   "package pool\n\n// CloseIdle closes the idle connections.\nfunc CloseIdle() {}\n",
@@ -59,11 +52,7 @@ func TestSpeed(t *testing.T) {
 				}
 				want = append(want, `^\| `+regexp.QuoteMeta(row.measure)+` \| `+cell+` \| – \| – \|$`)
 			}
-			for _, pattern := range want {
-				if !regexp.MustCompile("(?m)" + pattern).MatchString(report) {
-					t.Errorf("no match for %s in:\n%s", pattern, report)
-				}
-			}
+			expect(t, report, want...)
 		})
 	}
 

@@ -17,6 +17,7 @@ type figure struct {
 func seconds(d time.Duration) figure      { return figure{d.Seconds(), "s"} }
 func milliseconds(d time.Duration) figure { return figure{d.Seconds() * 1e3, "ms"} }
 func megabytes(bytes int64) figure        { return figure{float64(bytes) / 1e6, "MB"} }
+func kilobytes(bytes int64) figure        { return figure{float64(bytes) / 1e3, "kB"} }
 
 // quotient returns how many times b goes into a.
 func quotient(a, b float64) figure {
@@ -48,3 +49,37 @@ func newComparison(peer string) *comparison {
 func (c *comparison) add(measure string, ours, theirs figure) {
 	fmt.Fprintf(c, "| %s | %s | %s | %s |\n", measure, ours, theirs, quotient(theirs.value, ours.value))
 }
+
+// A scorecard is a Markdown table of figures beside their targets.
+type scorecard struct{ strings.Builder }
+
+func newScorecard() *scorecard {
+	s := new(scorecard)
+	s.WriteString("| Measure | Figure | Target | Met |\n| --- | ---: | ---: | --- |\n")
+	return s
+}
+
+// show appends a row that has no target.
+func (s *scorecard) show(measure string, value any) {
+	fmt.Fprintf(s, "| %s | %v | | |\n", measure, value)
+}
+
+// judge appends a row that has one.
+func (s *scorecard) judge(measure string, value any, target string, met bool) {
+	verdict := "**no**"
+	if met {
+		verdict = "yes"
+	}
+	fmt.Fprintf(s, "| %s | %v | %s | %s |\n", measure, value, target, verdict)
+}
+
+// under appends a row whose figure must be below a limit, in the figure's unit.
+func (s *scorecard) under(measure string, f figure, limit float64) {
+	s.judge(measure, f, fmt.Sprintf("under %g %s", limit, f.unit), f.value < limit)
+}
+
+// none appends a row that counts what must not happen.
+func (s *scorecard) none(measure string, count int) { s.judge(measure, count, "0", count == 0) }
+
+// footnotes returns the list that follows a table.
+func footnotes(notes []string) string { return "\n- " + strings.Join(notes, ".\n- ") + ".\n" }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,7 +14,7 @@ import (
 )
 
 // A Setup says how to run a daemon apart from the user's own, with which it shares only the cache of models.
-// Starting the same Setup again is a restart.
+// Starting the same Setup again is a restart, which adds to the log.
 type Setup struct {
 	Bin  string // the folder of codenavid and codenavictl
 	Home string // a private folder for the data, settings, socket and log; made if need be
@@ -41,7 +42,7 @@ func (s Setup) Start() (*Daemon, error) {
 	if err := os.MkdirAll(s.Home, 0o700); err != nil {
 		return nil, err
 	}
-	log, err := os.Create(s.log())
+	log, err := os.OpenFile(s.log(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -93,10 +94,18 @@ func (d *Daemon) Control(ctx context.Context, args ...string) ([]byte, error) {
 	defer context.AfterFunc(d.life, cancel)()
 	cmd := exec.CommandContext(ctx, d.setup.program("codenavictl"), append([]string{"--socket", d.setup.socket()}, args...)...)
 	output, err := Output(cmd)
-	if err != nil && d.life.Err() != nil {
-		return nil, fmt.Errorf("codenavid ended with %s\n%s", d.cmd.ProcessState, d.logEnd())
+	if err != nil {
+		err = cmp.Or(d.Ended(), err)
 	}
 	return output, err
+}
+
+// Ended returns nil while the daemon runs, and then an error that says how it ended.
+func (d *Daemon) Ended() error {
+	if d.life.Err() == nil {
+		return nil
+	}
+	return fmt.Errorf("codenavid ended with %s\n%s", d.cmd.ProcessState, d.logEnd())
 }
 
 // Status asks the daemon for its state.

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -15,6 +16,9 @@ func DiskUsage(dir string) (int64, error) {
 	err := eachFile(dir, func(path string) error {
 		var stat unix.Stat_t
 		err := unix.Stat(path, &stat)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // a running store has just dropped it
+		}
 		total += stat.Blocks * 512
 		return err
 	})

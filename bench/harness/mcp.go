@@ -58,15 +58,23 @@ type response struct {
 	} `json:"result"`
 }
 
-// Call runs a tool. A failure that the tool reports is an error.
+// A ToolError is a failure that a tool reported in its answer.
+type ToolError struct{ Tool, Text string }
+
+func (e *ToolError) Error() string { return fmt.Sprintf("%s failed: %.1000s", e.Tool, e.Text) }
+
+// Call runs a tool. A failure that the tool reports is a *ToolError.
 func (c *Client) Call(ctx context.Context, tool string, args any) (Reply, error) {
 	body, took, err := c.post(ctx, request{Version: "2.0", ID: 1, Method: "tools/call", Params: toolCall{tool, args}})
 	if err != nil {
 		return Reply{}, fmt.Errorf("%s: %w", tool, err)
 	}
 	var r response
-	if json.Unmarshal(body, &r) != nil || len(r.Result.Content) == 0 || r.Result.IsError {
-		return Reply{}, fmt.Errorf("%s failed: %.1000s", tool, body)
+	if json.Unmarshal(body, &r) != nil || len(r.Result.Content) == 0 {
+		return Reply{}, fmt.Errorf("%s gave no answer: %.1000s", tool, body)
+	}
+	if r.Result.IsError {
+		return Reply{}, &ToolError{tool, r.Result.Content[0].Text}
 	}
 	return Reply{Text: r.Result.Content[0].Text, Structured: r.Result.Structured, Took: took}, nil
 }

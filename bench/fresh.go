@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"time"
+
+	"github.com/codenavi/codenavi/bench/harness"
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// A freshRun is the fresh command and its flags.
+type freshRun struct {
+	trial
+	edits, changes        int
+	settle                time.Duration
+	waitVectors, skipPeer bool
+}
+
+// A freshPlan says which files are written to.
+type freshPlan struct {
+	edited  []harness.File // one at a time, in both trees
+	changed []harness.File // by the checkout
+}
+
+// latencies are the figures of one tree.
+type latencies struct {
+	status  api.Status         // before the first edit
+	byTool  map[string]timings // from a write to the answer that shows it
+	repeats int                // of queries, because the first answer did not
+	peer    timings
+
+	checkout checkoutCost // on the full tree only, like worktree
+	worktree worktreeCost
+}
+
+func freshCommand(flags *flag.FlagSet) action {
+	var f freshRun
+	f.define(flags)
+	flags.IntVar(&f.edits, "edits", 300, "how many writes are timed with each tool")
+	flags.IntVar(&f.changes, "changes", 500, "how many files the checkout changes")
+	flags.DurationVar(&f.settle, "settle", 15*time.Second, "the pause before memory and disk count as settled")
+	flags.BoolVar(&f.waitVectors, "wait-vectors", false, "wait for all vectors before each measurement")
+	flags.BoolVar(&f.skipPeer, "skip-peer", false, "do not run ripgrep")
+	return func(ctx context.Context, w workbench) error {
+		f.workbench = w
+		return f.run(ctx)
+	}
+}
+
+func (f freshRun) run(ctx context.Context) (err error) {
+	if min(f.edits, f.changes) < 1 {
+		return errors.New("-edits and -changes must be at least 1")
+	}
+	peer := "not run"
+	if !f.skipPeer {
+		if peer, err = ripgrepVersion(ctx); err != nil {
+			return err
+		}
+	}
+	full, err := openCorpus(ctx, f.root)
+	if err != nil {
+		return err
+	}
+	tenth := corpus{full.root, spread(full.files, (len(full.files)+9)/10)}
+	plan := freshPlan{edited: spread(tenth.typical(), f.edits), changed: spread(full.typical(), f.changes)}
+	if len(plan.edited) == 0 || len(plan.changed) < f.changes {
+		return fmt.Errorf("%s has too few Go files: choose a larger -root, or fewer -changes", full.root)
+	}
+
+	small, err := f.measure(ctx, "tenth", tenth, freshPlan{edited: plan.edited})
+	if err != nil {
+		return err
+	}
+	large, err := f.measure(ctx, "full", full, plan)
+	if err != nil {
+		return err
+	}
+	return f.describe(full, plan, peer, large, small)
+}
+
+// measure serves a new copy of a corpus. The peer runs once the daemon has stopped, so that it has the cores to itself.
+func (f freshRun) measure(ctx context.Context, name string, source corpus, plan freshPlan) (m latencies, err error) {
+	f.progress.Printf("%s tree: copying and indexing %d files", name, len(source.files))
+	tree, setup := f.place(name)
+	if err := source.repository(ctx, tree, plan.changed); err != nil {
+		return m, err
+	}
+	d, err := setup.Start()
+	if err != nil {
+		return m, err
+	}
+	defer d.Kill()
+	if m.status, err = f.rest(ctx, d); err != nil {
+		return m, err
+	}
+	client, err := d.Connect(ctx)
+	if err != nil {
+		return m, err
+	}
+	defer client.Close()
+
+	f.progress.Printf("%s tree: editing", name)
+	e := &editor{from: source.root, tree: tree, files: plan.edited, edits: f.edits}
+	if m.byTool, m.repeats, err = e.timeTools(ctx, client); err != nil {
+		return m, err
+	}
+	if len(plan.changed) > 0 {
+		f.progress.Printf("%s tree: switching branch, then adding a worktree", name)
+		s := servedTree{f, tree, setup, d, client, plan.changed}
+		if m.checkout, err = s.checkOut(ctx); err != nil {
+			return m, err
+		}
+		if m.worktree, err = s.addWorktree(ctx); err != nil {
+			return m, err
+		}
+	}
+	if err := d.Stop(ctx); err != nil || f.skipPeer {
+		return m, err
+	}
+	f.progress.Printf("%s tree: editing for ripgrep", name)
+	m.peer, err = e.time(func(written marker, _ string) error { return ripgrep(ctx, tree, written) })
+	return m, err
+}
+
+// rest waits until a daemon has caught up, and has had time for its chores.
+func (f freshRun) rest(ctx context.Context, d *harness.Daemon) (api.Status, error) {
+	if _, err := awaitService(ctx, d); err != nil {
+		return api.Status{}, err
+	}
+	if f.waitVectors {
+		if _, err := d.WaitVectors(ctx); err != nil {
+			return api.Status{}, err
+		}
+	}
+	if err := harness.Pause(ctx, f.settle); err != nil {
+		return api.Status{}, err
+	}
+	return d.Status(ctx)
+}

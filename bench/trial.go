@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/codenavi/codenavi/bench/harness"
+	"github.com/codenavi/codenavi/internal/api"
+)
+
+// A trial is what the commands that change a served tree have in common.
+type trial struct {
+	workbench
+	root, model string
+}
+
+func (t *trial) define(flags *flag.FlagSet) {
+	flags.StringVar(&t.root, "root", "", "the `folder` whose files are copied (default Go's own source tree)")
+	flags.StringVar(&t.model, "model", "", "the embedding model's `name`, or none (default the daemon's)")
+}
+
+// place returns a tree that is yet to be made, and how to serve it.
+func (t trial) place(name string) (harness.Tree, harness.Setup) {
+	tree := harness.Tree(filepath.Join(t.scratch, name))
+	setup := harness.Setup{Bin: t.bin, Home: filepath.Join(t.scratch, name+"-daemon"), Args: []string{string(tree)}}
+	if t.model != "" {
+		setup.Args = append(setup.Args, "--embedding-model", t.model)
+	}
+	return tree, setup
+}
+
+// awaitService returns once a daemon is searchable and, unless it has no model, can embed a query.
+func awaitService(ctx context.Context, d *harness.Daemon) (api.Status, error) {
+	if _, err := d.WaitSearchable(ctx); err != nil {
+		return api.Status{}, err
+	}
+	status, err := d.Status(ctx)
+	if err != nil || status.Model.State == api.ModelOff {
+		return status, err
+	}
+	if err := d.WaitModel(ctx); err != nil {
+		return status, err
+	}
+	return d.Status(ctx)
+}
+
+// publish prints a table, then the hardware and the model, then more notes.
+func (t trial) publish(table *scorecard, status api.Status, notes ...string) error {
+	hardware, err := harness.Hardware()
+	if err != nil {
+		return err
+	}
+	model := "no embedding model"
+	if status.Model.State != api.ModelOff {
+		model = status.Model.Name + " on " + status.Model.Device
+	}
+	about := []string{"Hardware: " + hardware, fmt.Sprintf("CodeNavi: version %s, with %s", status.Version, model)}
+	_, err = io.WriteString(t.report, table.String()+footnotes(append(about, notes...)))
+	return err
+}
+
+// describeTree gives the size of a daemon's first codebase.
+func describeTree(status api.Status) string {
+	c := status.Codebases[0]
+	return fmt.Sprintf("%d indexed files (%s)", c.Files, megabytes(int64(c.Bytes)))
+}
