@@ -114,8 +114,12 @@ func renderFile(header string, text api.FileText) string {
 	var p page
 	p.line("%s", header)
 	n, width := text.LineStart, len(strconv.Itoa(text.LineEnd))
+	// In a notebook, blank lines stand for outputs and metadata. The numbers show the gaps.
+	compact := text.Language == string(language.Jupyter)
 	for line := range strings.Lines(text.Content) {
-		p.line("%*d\t%s", width, n, strings.TrimSuffix(line, "\n"))
+		if !compact || line != "\n" {
+			p.line("%*d\t%s", width, n, strings.TrimSuffix(line, "\n"))
+		}
 		n++
 	}
 	return p.String()
