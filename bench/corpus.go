@@ -76,7 +76,7 @@ func (c corpus) repository(ctx context.Context, tree harness.Tree, changed []har
 	return tree.Git(ctx, "checkout", mainBranch)
 }
 
-// readable returns those of the files that the daemon serves.
+// readable returns those of the files that the daemon serves. It fails if there are none.
 func readable(ctx context.Context, client *harness.Client, files []harness.File) ([]harness.File, error) {
 	var served []harness.File
 	for _, f := range files {
@@ -86,6 +86,9 @@ func readable(ctx context.Context, client *harness.Client, files []harness.File)
 		} else if refusal := new(harness.ToolError); !errors.As(err, &refusal) {
 			return nil, err
 		}
+	}
+	if len(served) == 0 {
+		return nil, fmt.Errorf("the daemon skips all of the %d files that were picked: choose another -root", len(files))
 	}
 	return served, nil
 }

@@ -25,9 +25,19 @@ type freshPlan struct {
 	changed []harness.File // by the checkout
 }
 
+// served leaves out the files that the daemon skips, since no answer would show them.
+func (p freshPlan) served(ctx context.Context, client *harness.Client) (kept freshPlan, err error) {
+	if kept.edited, err = readable(ctx, client, p.edited); err != nil || len(p.changed) == 0 {
+		return kept, err
+	}
+	kept.changed, err = readable(ctx, client, p.changed)
+	return kept, err
+}
+
 // latencies are the figures of one tree.
 type latencies struct {
 	status  api.Status         // before the first edit
+	plan    freshPlan          // less the files that the daemon skips
 	byTool  map[string]timings // from a write to the answer that shows it
 	repeats int                // of queries, because the first answer did not
 	peer    timings
@@ -78,7 +88,7 @@ func (f freshRun) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return f.describe(full, plan, peer, large, small)
+	return f.describe(full, peer, large, small)
 }
 
 // measure serves a new copy of a corpus. The peer runs once the daemon has stopped, so that it has the cores to itself.
@@ -102,14 +112,17 @@ func (f freshRun) measure(ctx context.Context, name string, source corpus, plan 
 	}
 	defer client.Close()
 
+	if m.plan, err = plan.served(ctx, client); err != nil {
+		return m, err
+	}
 	f.progress.Printf("%s tree: editing", name)
-	e := &editor{from: source.root, tree: tree, files: plan.edited, edits: f.edits}
+	e := &editor{from: source.root, tree: tree, files: m.plan.edited, edits: f.edits}
 	if m.byTool, m.repeats, err = e.timeTools(ctx, client); err != nil {
 		return m, err
 	}
 	if len(plan.changed) > 0 {
 		f.progress.Printf("%s tree: switching branch, then adding a worktree", name)
-		s := servedTree{f, tree, setup, d, client, plan.changed}
+		s := servedTree{f, tree, setup, d, client, m.plan.changed}
 		if m.checkout, err = s.checkOut(ctx); err != nil {
 			return m, err
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/codenavi/codenavi/internal/api"
 )
 
-func (f freshRun) describe(source corpus, plan freshPlan, peer string, large, small latencies) error {
+func (f freshRun) describe(source corpus, peer string, large, small latencies) error {
 	table := newScorecard()
 	statistics := []struct {
 		name       string
@@ -30,20 +30,20 @@ func (f freshRun) describe(source corpus, plan freshPlan, peer string, large, sm
 		table.show(measure+" ÷ `grep_search`", quotient(theirs.value, milliseconds(large.byTool[grepLookup.tool].percentile(s.percentile)).value))
 	}
 	table.none("Queries that had to be repeated after a write", large.repeats+small.repeats)
-	table.under(fmt.Sprintf("Checkout of %d files to a full answer", len(plan.changed)), seconds(large.checkout.total), 3)
+	table.under(fmt.Sprintf("Checkout of %d files to a full answer", f.changes), seconds(large.checkout.total), 3)
 	table.show("Of that, git's own time", seconds(large.checkout.git))
 	w := large.worktree
 	table.under("New worktree, first query to a full answer", seconds(w.ready), 2)
 	addGrowth(table, "New worktree, growth of resident memory", w.before.memory, w.after.memory)
 	addGrowth(table, "New worktree, growth of data on disk", w.before.disk, w.after.disk)
 
-	sizes := slices.SortedFunc(slices.Values(plan.edited), bySize)
+	sizes := slices.SortedFunc(slices.Values(large.plan.edited), bySize)
 	return f.publish(table, large.status, f.describeVectors(large), "Peer: "+peer,
 		fmt.Sprintf("Trees: git copies of %s, with %s, and of every tenth file, with %s", source.root, describeTree(large.status), describeTree(small.status)),
 		fmt.Sprintf("Writes: %d for each tool, with no pause, to the same %d Go files in both trees (%s to %s, median %s). "+
 			"Each adds a function, and is timed from before the write until an answer over HTTP shows it",
 			f.edits, len(sizes), kilobytes(sizes[0].Size), kilobytes(sizes[len(sizes)-1].Size), kilobytes(sizes[len(sizes)/2].Size)),
-		"The checkout is timed from before git starts, and brings texts that the daemon has not seen. A full answer has no freshness note",
+		fmt.Sprintf("The checkout is timed from before git starts, and brings new texts to %d indexed files. A full answer has no freshness note", len(large.plan.changed)),
 		fmt.Sprintf("Memory is summed over child processes. It and the disk are measured after a pause of %s, before and after", f.settle))
 }
 

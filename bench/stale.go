@@ -102,8 +102,6 @@ func (s staleRun) contend(ctx context.Context, d *harness.Daemon, writer *scribe
 	}
 	if files, err = readable(ctx, clients[0], spread(files, 40)); err != nil {
 		return own, others, err
-	} else if len(files) == 0 {
-		return own, others, errors.New("the daemon serves none of the copied files")
 	}
 
 	var crowd sync.WaitGroup
