@@ -75,6 +75,7 @@ var layers = [][]rule{
 		{pkg: "internal/syntax/parse", notItself: disk},
 		{pkg: "internal/syntax/preprocess", notItself: disk},
 		{pkg: "internal/syntax/prose", notItself: disk},
+		{pkg: "internal/syntax/sketch", notItself: disk},
 	},
 	{
 		{pkg: "internal/entrypoint", never: []string{"store", "watch", "rpc"}, notItself: disk},

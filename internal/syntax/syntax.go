@@ -15,10 +15,11 @@ import (
 	"github.com/codenavi/codenavi/internal/syntax/lines"
 	"github.com/codenavi/codenavi/internal/syntax/mixed"
 	"github.com/codenavi/codenavi/internal/syntax/prose"
+	"github.com/codenavi/codenavi/internal/syntax/sketch"
 )
 
 // Version keys stored outlines. Raise it with any change that alters the outline of some text.
-const Version = 2
+const Version = 3
 
 // A Result is the analysis of one text.
 type Result struct {
@@ -27,7 +28,7 @@ type Result struct {
 	Fallback string
 }
 
-// withoutParser outlines a text by its headings, blank lines and indentation.
+// withoutParser outlines a text by its headings or declarations, blank lines and indentation.
 func withoutParser(lang language.ID, source []byte) outline.Outline {
 	if mixed.Is(lang) {
 		o, _ := mixed.Outline(lang, source, nil) // only a parser can fail
@@ -39,6 +40,8 @@ func withoutParser(lang language.ID, source []byte) outline.Outline {
 		return prose.Markdown(text)
 	case lang.IsDoc():
 		return prose.Underlined(text)
+	case sketch.Knows(lang):
+		return sketch.Outline(lang, text)
 	default:
 		return outline.Outline{Chunks: chunk.Plain(text)}
 	}
