@@ -1,7 +1,6 @@
 package codebase
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/source"
-	"github.com/codenavi/codenavi/internal/vector"
 )
 
 // Verify indexes the folder afresh, taking nothing from the watcher or the store, and returns where the live index differs:
@@ -187,42 +185,3 @@ func (v *verifier) compareRemarks() {
 	}
 }
 
-const (
-	// vectorSample is the number of files of which one chunk is embedded again. All of them would take minutes.
-	vectorSample = 64
-	// sameVector allows for rounding, which differs between processors.
-	sameVector = 0.97
-)
-
-// compareVectors checks that each vector in use is the one stored for its chunk's passage, and that a sample are the model's.
-func (v *verifier) compareVectors(ctx context.Context) error {
-	model := v.set.embedder()
-	if model == nil {
-		return nil
-	}
-	e, stride, count := newEmbedding(v.set.Store, model), max(v.before.Totals().Files/vectorSample, 1), 0
-	for _, p := range v.before.Parts() {
-		for n := range p.Live.All() {
-			first, end := p.Chunks(n)
-			if first == end || !p.Embedded(n) {
-				continue
-			}
-			passages, sound := e.passages(p.File(n)), true
-			for i, passage := range passages {
-				stored := e.stored(passage)
-				sound = sound && stored != nil && vector.Similarity(stored, p.Matrix().Row(first+i)) >= sameVector
-			}
-			if count++; sound && count%stride == 0 {
-				embeddings, err := model.Passages(ctx, passages[:1])
-				if err != nil {
-					return cmp.Or(context.Cause(ctx), err)
-				}
-				sound = vector.Similarity(vector.Quantize(embeddings[0]), p.Matrix().Row(first)) >= sameVector
-			}
-			if !sound {
-				v.differs(p.File(n).Path, "its vectors are not stored, or are not those of its chunks")
-			}
-		}
-	}
-	return nil
-}
