@@ -14,6 +14,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/syntax/sketch"
 )
 
 var update = flag.Bool("update", false, "rewrite the outlines in testdata")
@@ -86,7 +87,7 @@ func TestEveryParsedLanguageHasASample(t *testing.T) {
 		sampled[s.lang] = true
 	}
 	for _, id := range language.All() {
-		if (id.HasSymbols() || id.IsDoc()) && !sampled[id] {
+		if (id.HasSymbols() || id.IsDoc() || sketch.Knows(id)) && !sampled[id] {
 			t.Errorf("testdata has no sample of %s", id)
 		}
 	}

@@ -64,7 +64,7 @@ func (s *scanner) apply(r *rule, start uint32, seen []byte) (finding, bool) {
 		found.kind = kind
 	}
 	name := found.name.Of(s.code.Bytes)
-	isReserved := s.reserved.start(seen) || s.reserved.start(name)
+	isReserved := s.statements.start(seen) || s.reserved.start(name)
 	return found, !isReserved && len(name) <= longestName && !bytes.ContainsAny(name, "\n"+string(commentMask))
 }
 
@@ -75,9 +75,11 @@ func (s *scanner) isIn(p place) bool {
 	case p == anywhere:
 		return true
 	case outer.role != declaration:
-		return outer.role == file && p != inType
+		return outer.role == file && (p == atTop || p == notLocal)
 	case s.symbols[outer.symbol].Kind.IsType():
-		return p != atTop
+		return p == inType || p == notLocal
+	case p == inValue:
+		return s.symbols[outer.symbol].Kind == outline.Variable
 	default:
 		return p == notLocal && s.symbols[outer.symbol].Kind == outline.Module
 	}
@@ -92,9 +94,9 @@ func (s *scanner) declare(b *block, found finding) {
 	outer := s.top()
 	symbol := outline.Symbol{
 		Name: string(found.name.Of(s.text.Bytes)), Owner: string(found.owner.Of(s.text.Bytes)), NameStart: found.name.Start,
-		Parent: outer.symbol, Kind: found.kind, Doc: cmp.Or(outer.lead.doc, s.comment),
+		Parent: outer.symbol, Kind: found.kind, Doc: cmp.Or(outer.lead.doc, outer.lead.comment, s.comment),
 		Span: join(outer.lead.attributes, outline.Span{Start: b.start}), Signature: outline.Span{Start: b.start},
-		Visibility: s.visibilityOf(s.code.Bytes[b.start:found.name.Start]),
+		Visibility: s.visibilityOf(found.kind, s.code.Bytes[b.start:found.name.Start]),
 	}
 	switch isMember := s.isIn(inType); {
 	case symbol.Kind == outline.Function && (isMember || symbol.Owner != ""):
@@ -118,15 +120,15 @@ func (s *scanner) lastFunction() *outline.Symbol {
 	return nil
 }
 
-// isInfixClause reports whether a line defines the operator before it, as `a <+> b = c` does.
-func (s *scanner) isInfixClause(line []byte) bool {
+// isClause reports whether a line that no rule matches goes on defining the function before it, as `a <+> b = c` may.
+func (s *scanner) isClause(line []byte) bool {
 	last := s.lastFunction()
 	if last == nil {
 		return false
 	}
 	head, _, _ := bytes.Cut(line, []byte(" = "))
 	if isWord(last.Name[0]) {
-		return bytes.Contains(head, []byte("`"+last.Name+"`"))
+		return words{[]byte(last.Name)}.start(head) || bytes.Contains(head, []byte("`"+last.Name+"`"))
 	}
 	return bytes.Contains(head, []byte(last.Name))
 }
@@ -136,15 +138,20 @@ func (s *scanner) resume(b *block) {
 	b.role, b.symbol, b.depth = declaration, s.top().last, b.depth+1
 }
 
-// visibilityOf goes by the words before a name, then by the interface around it, then by the language.
-func (s *scanner) visibilityOf(beforeName []byte) outline.Visibility {
+// visibilityOf goes by the words before a name, then by the interface or enum around it, then by the language.
+func (s *scanner) visibilityOf(kind outline.Kind, beforeName []byte) outline.Visibility {
 	for word := range bytes.FieldsSeq(beforeName) {
 		if v, ok := s.modifiers[string(word)]; ok {
 			return v
 		}
 	}
-	if outer := s.top().symbol; outer != outline.None && s.symbols[outer].Kind == outline.Interface {
-		return s.symbols[outer].Visibility
+	if i := s.top().symbol; i != outline.None {
+		if outer := &s.symbols[i]; outer.Kind == outline.Interface || outer.Kind == outline.Enum && kind == outline.Constant {
+			return outer.Visibility
+		}
+	}
+	if kind == outline.Module {
+		return outline.Public
 	}
 	return s.visibility
 }
@@ -154,17 +161,18 @@ func (s *scanner) signature(symbol *outline.Symbol) outline.Span {
 	start := symbol.Signature.Start
 	code := s.code.Bytes[start:min(symbol.Span.End, start+longestSignature)]
 	end := min(int(symbol.NameStart-start)+len(symbol.Name), len(code))
-	for open := 0; end < len(code); end++ {
+	open := bytes.Count(code[:end], []byte("(")) - bytes.Count(code[:end], []byte(")"))
+	for ; end < len(code); end++ {
 		before, after := code[:end], code[end:]
 		if open <= 0 && after[0] == '\n' && !s.wrappers.end(before) && !s.wrappers.start(bytes.TrimLeft(after, blanks)) {
 			break
 		}
-		if open <= 0 && (after[0] == '{' || before[end-1] == ' ' && s.bodies.start(after) && !s.wrappers.start(after)) {
+		if open <= 0 && (after[0] == '{' && !s.wrappers.end(before) || before[end-1] == ' ' && s.bodies.start(after) && !s.wrappers.start(after)) {
 			break
 		}
 		open += bracket(after[0])
 	}
-	stop := start + uint32(len(bytes.TrimRight(code[:end], blanks+"{(;,")))
+	stop := start + uint32(len(bytes.TrimSuffix(bytes.TrimRight(code[:end], blanks+"{(;,"), []byte(" ="))))
 	for int(stop) < len(s.text.Bytes) && stop > start+1 && !utf8.RuneStart(s.text.Bytes[stop]) {
 		stop--
 	}

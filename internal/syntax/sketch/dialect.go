@@ -24,9 +24,10 @@ type dialect struct {
 	closers    words // end a block at its own indentation, as "}" does
 	joiners    words // carry a block on at its own indentation, as "{" does
 
-	bodies   words // end a signature, outside brackets
-	wrappers words // carry a signature over a line end that they stand next to
-	reserved words // are never names
+	bodies     words // end a signature, outside brackets
+	wrappers   words // carry a signature over a line end that they stand next to
+	reserved   words // are never names
+	statements words // start no declaration
 
 	visibility outline.Visibility // where no modifier gives one
 	modifiers  map[string]outline.Visibility
@@ -47,13 +48,14 @@ type rule struct {
 	endless bool // the declaration lasts until the next such, as a Perl package does
 }
 
-// A place is where a rule applies. Each takes in those after it, but for inType and atTop, which exclude each other.
+// A place is where a rule applies.
 type place uint8
 
 const (
 	anywhere place = iota
 	notLocal       // at the top, or directly in a type or module
 	inType         // directly in a type
+	inValue        // directly in a variable
 	atTop
 )
 

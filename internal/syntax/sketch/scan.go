@@ -2,6 +2,7 @@ package sketch
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
@@ -17,7 +18,8 @@ type block struct {
 	start  uint32
 	symbol int32 // the innermost symbol that it is or lies in
 	depth  int   // how many symbols it is or lies in
-	closed bool  // its closing line has been seen
+	braces int   // how many were open before it
+	closed bool  // its last line has been seen
 
 	lead lead  // of its next child
 	last int32 // the symbol that its latest child declared, or None
@@ -37,6 +39,7 @@ const (
 // A lead is what stands above a declaration and belongs to it.
 type lead struct {
 	attributes outline.Span
+	comment    outline.Span // above the attributes
 	doc        outline.Span
 }
 
@@ -46,6 +49,7 @@ type scanner struct {
 	text, code *lines.Text // code is text, masked
 
 	blocks  []block      // those open, innermost last
+	braces  int          // how many are open
 	end     uint32       // of the latest line of code
 	comment outline.Span // the comment lines right above
 	symbols []outline.Symbol
@@ -91,38 +95,50 @@ func (s *scanner) read(n int) {
 		indent, _ := lines.Indent(s.text.Line(n))
 		s.place(n, indent, s.text.Start(n)+uint32(len(masked)-len(bytes.TrimLeft(masked, blanks))), line)
 	}
+	s.braces += braceBalance(line)
 	s.end, s.comment = written.End, outline.Span{}
 }
 
 // place adds line n to the open block that it carries on, or else opens one. Its code starts at start.
 func (s *scanner) place(n, indent int, start uint32, line []byte) {
-	for s.top().indent > indent || s.top().closed {
+	closes := line[0] == '}' || s.closers.start(line)
+	// A declaration whose brace is open keeps the lines that are indented too little.
+	keeps := func(b *block) bool { return !closes && b.role == declaration && s.braces > b.braces }
+	for s.top().closed || s.top().indent > indent && !keeps(s.top()) {
 		s.close()
 	}
 	if b := s.top(); b.indent == indent {
-		closes := line[0] == '}' || s.closers.start(line)
 		if closes || isOneOf(line[0], "{)]") || s.joiners.start(line) {
 			b.closed = closes && bracket(line[len(line)-1]) <= 0
 			return
 		}
-		s.close()
+		if !keeps(b) {
+			s.close()
+		}
 	}
+	s.open(n, indent, start, line)
+}
 
-	b := block{indent: indent, start: start, symbol: s.top().symbol, depth: s.top().depth, last: outline.None}
+// open starts a block with line n.
+func (s *scanner) open(n, indent int, start uint32, line []byte) {
+	b := block{indent: indent, start: start, braces: s.braces, symbol: s.top().symbol, depth: s.top().depth, last: outline.None}
+	isText := bytes.IndexByte(line, stringMask) >= 0 // unlike `@doc false`
 	switch found, ok := s.match(n, start, line); {
 	case ok:
 		s.declare(&b, found)
-	case s.docs.start(line):
+		b.closed = b.indent >= 0 && line[len(line)-1] == ';' && braceBalance(line) == 0
+	case s.docs.start(line) && isText:
 		b.role = doc
-	case s.innerDocs.start(line):
+	case s.innerDocs.start(line) && isText:
 		b.role = innerDoc
 	case s.attributes.start(line):
 		b.role = attribute
-		if above := &s.top().lead; above.doc.Len() == 0 {
-			above.doc = s.comment
-		}
-	case s.isInfixClause(line):
+		s.top().lead.comment = cmp.Or(s.top().lead.comment, s.comment)
+	case s.isClause(line):
 		s.resume(&b)
+	}
+	if b.role == statement && indent <= s.top().indent {
+		b.closed = true // or it would take in the lines that are indented as they should be
 	}
 	s.blocks = append(s.blocks, b)
 }
@@ -139,12 +155,10 @@ func (s *scanner) close() {
 	case attribute:
 		outer.lead.attributes = join(outer.lead.attributes, span)
 	case doc:
-		if outer.lead.doc.Len() == 0 || s.text.Bytes[outer.lead.doc.Start] != s.text.Bytes[b.start] {
-			outer.lead.doc = span
-		}
+		outer.lead.doc = longer(outer.lead.doc, span) // `@doc since: "1.2"` may follow the text
 	case innerDoc:
-		if outer.role == declaration && outer.last == outline.None && span.Len() > s.symbols[outer.symbol].Doc.Len() {
-			s.symbols[outer.symbol].Doc = span
+		if outer.role == declaration && outer.last == outline.None {
+			s.symbols[outer.symbol].Doc = longer(s.symbols[outer.symbol].Doc, span)
 		}
 	default:
 		outer.lead, outer.last = lead{}, outline.None
@@ -155,6 +169,17 @@ func (s *scanner) closeAll() {
 	for len(s.blocks) > 1 {
 		s.close()
 	}
+}
+
+func braceBalance(line []byte) int {
+	return bytes.Count(line, []byte("{")) - bytes.Count(line, []byte("}"))
+}
+
+func longer(a, b outline.Span) outline.Span {
+	if b.Len() > a.Len() {
+		return b
+	}
+	return a
 }
 
 // join returns the span from first, unless it is empty, to the end of second.

@@ -57,7 +57,7 @@ var dialects = map[language.ID]*dialect{
 			{open: `@$"`, close: `"`, long: true, doubles: true}, triple, double, character,
 		},
 		directives: list("#"), attributes: list("["), joiners: list("where"), bodies: list("="),
-		reserved:   list("if else for foreach while do switch catch using lock return throw await yield var base"),
+		reserved: list("if for foreach while switch catch using lock base"), statements: list("else return throw await yield var using where"),
 		visibility: outline.Private, modifiers: access,
 		rules: []rule{
 			{hints: list("namespace"), pattern: starting(`namespace +` + dotted + ` *;`), kind: outline.Module, place: atTop, endless: true},
@@ -77,7 +77,8 @@ var dialects = map[language.ID]*dialect{
 	},
 	"dart": {
 		literals:   []literal{slashes, nestedStars, triple, tripleTicks, double, single},
-		attributes: list("@"), bodies: list("="), reserved: list("if for while switch return assert import export part library super Function"),
+		attributes: list("@"), bodies: list("="),
+		reserved: list("if for while switch assert super Function on"), statements: list("return import export part library typedef"),
 		rules: []rule{
 			{
 				hints: list("class mixin enum extension"), kind: outline.Class, place: atTop,
@@ -97,8 +98,9 @@ var dialects = map[language.ID]*dialect{
 		literals: []literal{
 			{open: "#", comment: true, notIn: "?"}, triple, tripleTicks, {open: `"`, close: `"`, escapes: true, hole: "#{"}, single,
 		},
-		attributes: list("@spec @impl @deprecated @dialyzer"), docs: list("@doc @typedoc"), innerDocs: list("@moduledoc"),
-		closers: list("end"), joiners: list("rescue catch after else do"), bodies: list("do"), reserved: list("unquote"), clauses: true,
+		attributes: list("@spec @impl @deprecated @dialyzer @doc"), docs: list("@doc @typedoc"), innerDocs: list("@moduledoc"),
+		closers: list("end"), joiners: list("rescue catch after else do"), bodies: list("do"), wrappers: list(":: | %"),
+		reserved: list("unquote"), clauses: true,
 		modifiers: map[string]outline.Visibility{
 			"defp": outline.Private, "defmacrop": outline.Private, "defguardp": outline.Private, "@typep": outline.Private,
 		},
@@ -110,7 +112,7 @@ var dialects = map[language.ID]*dialect{
 		},
 	},
 	"erlang": {
-		literals:   []literal{{open: "%", comment: true, notIn: "$"}, triple, {open: `"`, close: `"`, escapes: true, notIn: `$\`}},
+		literals:   []literal{{open: `$\`, alone: true}, {open: "$", alone: true}, {open: "%", comment: true}, triple, double, single},
 		attributes: list("-spec"), docs: list("-doc"), bodies: list("->"), clauses: true,
 		rules: []rule{
 			{hints: list("("), pattern: starting(`(?P<name>[a-z]\w*) *\(`), place: atTop},
@@ -121,7 +123,7 @@ var dialects = map[language.ID]*dialect{
 	},
 	"fortran": {
 		literals:   []literal{{open: "!", comment: true}, {open: "C ", comment: true, margin: true}, {open: "*", comment: true, margin: true}, double, single},
-		directives: list("#"), foldsCase: true, reserved: list("end procedure"), joiners: list("contains"),
+		directives: list("#"), foldsCase: true, statements: list("end"), joiners: list("contains"),
 		closers: list("end endmodule endsubroutine endfunction endtype"),
 		rules: []rule{
 			{hints: list("subroutine function"), pattern: starting(`(?:[\w*]+(?: *\([^)]*\))? +)*(?:subroutine|function) +` + name)},
@@ -131,7 +133,8 @@ var dialects = map[language.ID]*dialect{
 	},
 	"groovy": {
 		literals:   []literal{slashes, stars, triple, tripleTicks, double, single},
-		attributes: list("@"), reserved: list("if else for while switch catch return new throw assert"), modifiers: access,
+		attributes: list("@"), reserved: list("if for while switch catch"), statements: list("else return new throw assert"),
+		modifiers: access,
 		rules: []rule{
 			{hints: list("class interface trait enum"), pattern: starting(groovyLead + `(?P<kind>class|interface|trait|enum) +` + name), kind: outline.Class},
 			{hints: list("("), pattern: starting(groovyLead + typeName + name + `\(`), place: inType},
@@ -177,7 +180,8 @@ var dialects = map[language.ID]*dialect{
 			{hints: list("function"), pattern: starting(`(?:local +)?function +` + owned + ` *\(`)},
 			{hints: list("function"), pattern: starting(`(?:local +)?` + owned + ` *= *function *\(`), place: notLocal},
 			{hints: list("function"), pattern: starting(`(?P<owner>[\w.]+)\.` + name + ` *= *function *\(`)},
-			{hints: list("{"), pattern: starting(`(?:local +)?` + owned + ` *= *\{$`), kind: outline.Module, place: atTop},
+			{hints: list("{"), pattern: starting(`(?:local +)?` + owned + ` *= *\{$`), kind: outline.Variable, place: atTop},
+			{hints: list("function"), pattern: starting(name + ` *= *function *\(`), kind: outline.Method, place: inValue},
 		},
 	},
 	"ocaml": {
@@ -226,7 +230,7 @@ var dialects = map[language.ID]*dialect{
 	},
 	"scala": {
 		literals:   []literal{slashes, nestedStars, triple, double, character},
-		attributes: list("@"), closers: list("end"), joiners: list("extends with"), bodies: list("="), modifiers: access,
+		attributes: list("@"), closers: list("end"), joiners: list("extends with"), bodies: list("="), wrappers: list("=>"), modifiers: access,
 		rules: []rule{
 			{hints: list("def"), pattern: starting(scalaLead + `def +` + scalaName)},
 			{hints: list("class trait object enum"), pattern: starting(scalaLead + `(?P<kind>class|trait|object|enum) +` + scalaName), kind: outline.Class},
@@ -239,7 +243,8 @@ var dialects = map[language.ID]*dialect{
 			{open: `\`, alone: true}, {open: "#", comment: true, ownWord: true}, {open: `$'`, close: `'`, long: true, escapes: true},
 			{open: `"`, close: `"`, long: true, escapes: true, hole: "$("}, {open: "'", close: "'", long: true},
 		},
-		heredoc: starting(`<<-? *["'\\]?([A-Z_][\w-]*|[a-z]\w\w+)(?:["']|\s|$)`), closers: list("end"), joiners: list("("),
+		heredoc:    starting(`<<-? *["'\\]?([A-Z_][\w-]*|[a-z]\w\w+)(?:["']|\s|$)`),
+		directives: list("#!"), closers: list("end"), joiners: list("("),
 		rules: []rule{
 			{hints: list("function"), pattern: starting(`function +(?P<name>[\w.:+@/-]+)(?: |\(|\{|$)`)},
 			{hints: list("()"), pattern: starting(`(?P<name>[\w.:+@/-]+) *\(\) *(?:[{(]|$)`)},
@@ -256,7 +261,7 @@ var dialects = map[language.ID]*dialect{
 	"swift": {
 		literals:   []literal{slashes, nestedStars, triple, {open: `#"""`, close: `"""#`, long: true}, {open: `#"`, close: `"#`}, {open: `"`, close: `"`, escapes: true, hole: `\(`}},
 		directives: list("#if #else #elseif #endif"), attributes: list("@"), joiners: list("where"), bodies: list("="),
-		reserved: list("func var let"), visibility: outline.InCrate, modifiers: access,
+		visibility: outline.InCrate, modifiers: access,
 		rules: []rule{
 			{hints: list("func"), pattern: starting(swiftLead + `func +\x60?(?P<name>[^ (<\x60]+|<[^ (]*)`)},
 			{hints: list("init"), pattern: starting(swiftLead + `(?P<name>init|deinit)[?!]? *[(<{]`), place: inType},
@@ -271,7 +276,7 @@ var dialects = map[language.ID]*dialect{
 	},
 	"zig": {
 		literals: []literal{slashes, {open: `\\`}, double, character},
-		bodies:   list("="), visibility: outline.Private, modifiers: access,
+		bodies:   list("="), wrappers: list("error"), visibility: outline.Private, modifiers: access,
 		rules: []rule{
 			{hints: list("fn"), pattern: starting(zigLead + `fn +` + name)},
 			{
