@@ -14,6 +14,9 @@ const (
 	continuedMask = 0 // starts a line that starts inside a string
 )
 
+// noBreakSpace gets into code that was pasted from a web page.
+var noBreakSpace = []byte("\u00a0")
+
 // A literal is a kind of comment or string.
 type literal struct {
 	open    string
@@ -42,7 +45,7 @@ type masker struct {
 	opens [256]bool // the bytes that may start one
 }
 
-// mask returns text with its comments and strings masked, and spaces for tabs.
+// mask returns text with its comments and strings masked, and spaces for other white space.
 func mask(d *dialect, text []byte) []byte {
 	m := masker{dialect: d, text: text}
 	for _, l := range d.literals {
@@ -70,7 +73,7 @@ func mask(d *dialect, text []byte) []byte {
 		cover(code[i:end], with)
 		i = max(end, i+1)
 	}
-	return code
+	return bytes.ReplaceAll(code, noBreakSpace, []byte("  "))
 }
 
 // cover masks a comment or string. It leaves the line ends, but for those of a comment's empty lines.

@@ -92,8 +92,9 @@ func (s *scanner) read(n int) {
 	case s.directives.start(line):
 		return
 	case masked[0] != continuedMask:
-		indent, _ := lines.Indent(s.text.Line(n))
-		s.place(n, indent, s.text.Start(n)+uint32(len(masked)-len(bytes.TrimLeft(masked, blanks))), line)
+		margin := s.text.Line(n)[:len(masked)-len(bytes.TrimLeft(masked, blanks))]
+		indent, _ := lines.Indent(bytes.ReplaceAll(margin, noBreakSpace, []byte(" ")))
+		s.place(n, indent, s.text.Start(n)+uint32(len(margin)), line)
 	}
 	s.braces += braceBalance(line)
 	s.end, s.comment = written.End, outline.Span{}
