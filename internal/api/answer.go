@@ -15,7 +15,7 @@ type Answer struct {
 	Hint    string `json:"hint,omitempty"`
 	// Notes say where the answer may be blind: changes not yet indexed, skipped files, missing vectors.
 	Notes []string `json:"notes,omitempty"`
-	// Count is the number of items in Data. Total counts those that a limit left out too, where that is known.
+	// Count is the number of items in Data. Total counts those that a limit left out too, and is zero where that is not known.
 	Count     int  `json:"count"`
 	Total     int  `json:"total"`
 	Truncated bool `json:"truncated,omitempty"`

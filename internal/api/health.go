@@ -49,6 +49,11 @@ type GPUHealth struct {
 	Available   bool   `json:"available"`
 	Name        string `json:"name"`
 	DeviceCount int    `json:"device_count"`
+	// Memory on the device is not measured, and reads 0. The first pair is for the card, and the second for this process.
+	MemoryUsedMB      float64 `json:"memory_used_mb"`
+	MemoryTotalMB     float64 `json:"memory_total_mb"`
+	MemoryAllocatedMB float64 `json:"memory_torch_allocated_mb"`
+	MemoryReservedMB  float64 `json:"memory_torch_reserved_mb"`
 }
 
 // EmbeddingModels reports the one model under both keys.

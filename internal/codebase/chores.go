@@ -7,6 +7,8 @@ import (
 	"runtime/metrics"
 	"slices"
 	"time"
+
+	"github.com/codenavi/codenavi/internal/contain"
 )
 
 const (
@@ -46,7 +48,7 @@ func (s *Set) doChores(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if err := j.tidy(ctx); err != nil && ctx.Err() == nil {
+		if err := contain.Run(func() error { return j.tidy(ctx) }); err != nil && ctx.Err() == nil {
 			s.Logger.Warn("cannot tidy the store", "error", err)
 		}
 	}
@@ -84,7 +86,13 @@ func (j *janitor) tidy(ctx context.Context) error {
 	}
 	if all := j.spaceWanted.Swap(false); all || !j.collected || j.replaced.Load() >= collectAfterBytes {
 		j.replaced.Store(0)
-		err, j.collected = errors.Join(err, j.collect(ctx, all)), true
+		failure := j.collect(ctx, all)
+		if j.collected = !errors.Is(failure, errBusy); j.collected {
+			err = errors.Join(err, failure)
+		} else {
+			j.spaceWanted.CompareAndSwap(false, all)
+			j.choresDue.send()
+		}
 	}
 	err = errors.Join(err, j.Store.Trim())
 	if allocated() > j.freedAt+worthFreeing {

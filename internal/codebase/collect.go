@@ -61,79 +61,128 @@ func (s *Set) keptRoots() ([]string, error) {
 	return roots, err
 }
 
-// collect deletes the contents and vectors that no stored file uses, if there are enough of them or all is set.
-//
-// Writers go on meanwhile. Only what was stored before the files were listed can be deleted, and the
-// worst that a race can do is to make the next start parse or embed something again.
-func (s *Set) collect(ctx context.Context, all bool) error {
-	garbage := map[string]int64{}
-	if err := s.contents.table.List(func(name string, size int64) { garbage[name] = size }); err != nil {
-		return err
-	}
-	files, err := s.storedFiles()
-	if err != nil {
-		return err
-	}
-	var usedSize, garbageSize int64
-	for _, f := range files {
-		name := string(f.entry.key[:])
-		usedSize += garbage[name]
-		delete(garbage, name)
-	}
-	for _, size := range garbage {
-		garbageSize += size
-	}
-	if !all && len(garbage) <= max(garbageCountFloor, len(files)) && garbageSize <= max(garbageSizeFloor, usedSize/2) {
-		return nil
-	}
-	s.Logger.Debug("collecting garbage", "contents", len(garbage), "bytes", garbageSize)
-	err = s.contents.table.DeleteFunc(func(name string) bool {
-		_, unused := garbage[name]
-		return unused
-	})
-	return errors.Join(err, s.collectVectors(ctx), s.Store.Reclaim())
-}
+// errBusy puts off a collection, because a writer is at work.
+var errBusy = errors.New("a codebase is being reconciled")
 
-// storedFiles returns the indexed files of every kept root, served or not.
-func (s *Set) storedFiles() ([]update, error) {
+// collect deletes the contents and vectors that no stored file uses, if there are enough of them or all is set.
+func (s *Set) collect(ctx context.Context, all bool) error {
 	roots, err := s.keptRoots()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var files []update
+	// Finding the vectors in use takes seconds, so most of it is done before the writers are held up.
+	files, err := s.storedFiles(roots)
+	if err != nil {
+		return err
+	}
+	if _, worthwhile, err := s.unusedContents(files); err != nil || !worthwhile && !all {
+		return err
+	}
+	vectors := vectorMarks{set: s, used: map[string]bool{}, marked: map[fileVersion]bool{}}
+	if err := vectors.mark(ctx, files); err != nil {
+		return err
+	} else if err := s.sweep(ctx, roots, &vectors); err != nil {
+		return err
+	}
+	return s.Store.Reclaim()
+}
+
+// sweep deletes the garbage, while no writer can find a use for it.
+func (s *Set) sweep(ctx context.Context, roots []string, vectors *vectorMarks) error {
+	if !s.reconciling.TryLock() {
+		return errBusy
+	}
+	defer s.reconciling.Unlock()
+	files, err := s.storedFiles(roots)
+	if err != nil {
+		return err
+	}
+	garbage, _, err := s.unusedContents(files)
+	if err = errors.Join(err, vectors.mark(ctx, files)); err != nil {
+		return err
+	}
+	s.Logger.Debug("collecting garbage", "contents", len(garbage))
+	return errors.Join(s.contents.delete(garbage), vectors.sweep())
+}
+
+// A fileVersion is a content at a path.
+type fileVersion struct {
+	path string
+	key  index.Key
+}
+
+// storedFiles returns the indexed files under some roots and under those being served.
+func (s *Set) storedFiles(roots []string) ([]fileVersion, error) {
+	for _, c := range s.Every() {
+		if !slices.Contains(roots, c.Root) {
+			roots = append(slices.Clip(roots), c.Root)
+		}
+	}
+	var files []fileVersion
 	for _, root := range roots {
 		stored, err := storedEntries(s.Store, root)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, slices.DeleteFunc(stored, func(u update) bool { return !u.entry.indexed() })...)
+		for _, u := range stored {
+			if u.entry.indexed() {
+				files = append(files, fileVersion{u.path, u.entry.key})
+			}
+		}
 	}
 	return files, nil
 }
 
-// collectVectors does nothing unless the model is loaded, since only that says which vectors are wanted.
-func (s *Set) collectVectors(ctx context.Context) error {
-	model := s.embedder()
+// unusedContents returns the stored contents that none of the files has, and whether they are enough to be worth deleting.
+func (s *Set) unusedContents(files []fileVersion) (garbage []index.Key, worthwhile bool, err error) {
+	used := map[index.Key]bool{}
+	for _, f := range files {
+		used[f.key] = true
+	}
+	var usedSize, garbageSize int64
+	err = s.contents.table.List(func(name string, size int64) {
+		var key index.Key
+		if copy(key[:], name); used[key] {
+			usedSize += size
+		} else {
+			garbage, garbageSize = append(garbage, key), garbageSize+size
+		}
+	})
+	return garbage, len(garbage) > max(garbageCountFloor, len(used)) || garbageSize > max(garbageSizeFloor, usedSize/2), err
+}
+
+// vectorMarks are the vectors that some files use. Only the model says which those are, so without it all are kept.
+type vectorMarks struct {
+	set       *Set
+	embedding *embedding
+	used      map[string]bool
+	marked    map[fileVersion]bool
+}
+
+func (m *vectorMarks) mark(ctx context.Context, files []fileVersion) error {
+	model := m.set.embedder()
 	if model == nil {
 		return nil
 	}
-	e, garbage := newEmbedding(s.Store, model), map[string]bool{}
-	if err := e.table.List(func(name string, _ int64) { garbage[name] = true }); err != nil {
-		return err
-	}
-	files, err := s.storedFiles()
-	if err != nil {
-		return err
-	}
+	m.embedding = newEmbedding(m.set.Store, model)
 	for _, f := range files {
-		if err := ctx.Err(); err != nil {
-			return err
+		if m.marked[f] || ctx.Err() != nil {
+			continue
 		}
-		if content := s.contents.known(f.entry.key); content != nil {
-			for _, passage := range e.passages(&index.File{Path: f.path, Content: content}) {
-				delete(garbage, vectorName(passage))
+		m.marked[f] = true
+		if content := m.set.contents.known(f.key); content != nil {
+			for _, passage := range m.embedding.passages(&index.File{Path: f.path, Content: content}) {
+				m.used[vectorName(passage)] = true
 			}
 		}
 	}
-	return errors.Join(e.table.DeleteFunc(func(name string) bool { return garbage[name] }), s.Store.DropVectorsExcept(e.info.ID))
+	return ctx.Err()
+}
+
+func (m *vectorMarks) sweep() error {
+	if m.embedding == nil {
+		return nil
+	}
+	err := m.embedding.table.DeleteFunc(func(name string) bool { return !m.used[name] })
+	return errors.Join(err, m.set.Store.DropVectorsExcept(m.embedding.info.ID))
 }

@@ -70,6 +70,18 @@ func (c *contents) share(content *index.Content) {
 	runtime.AddCleanup(content, c.forget, content.Key)
 }
 
+// delete removes contents from the store. One that an old snapshot still has must not be shared again as if it were stored.
+func (c *contents) delete(keys []index.Key) error {
+	deletions := make([]store.Record, len(keys))
+	c.mu.Lock()
+	for i, key := range keys {
+		deletions[i].Name = string(key[:])
+		delete(c.inUse, key)
+	}
+	c.mu.Unlock()
+	return c.table.Write(deletions...)
+}
+
 // forgetAll is for when the store may no longer have what is in memory.
 func (c *contents) forgetAll() {
 	c.mu.Lock()

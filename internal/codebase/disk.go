@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/codenavi/codenavi/internal/source"
 	"github.com/codenavi/codenavi/watch"
 )
@@ -21,13 +23,26 @@ type disk struct {
 	ruleDirs map[string]bool // those that have been watched
 }
 
-func openDisk(spec Spec, opts watch.Options) (*disk, error) {
-	tree, err := source.Open(spec.Root, spec.Options)
+// openTree opens the codebase's root, leaving out the daemon's own data if that lies inside.
+func (c *Codebase) openTree() (*source.Tree, error) {
+	opts := c.Options
+	if rel, inside := c.Relative(c.set.DataDir); inside && rel != "" {
+		opts.Exclude = append(slices.Clip(opts.Exclude), "/"+globEscapes.Replace(rel)+"/")
+	}
+	return source.Open(c.Root, opts)
+}
+
+var globEscapes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
+func (c *Codebase) openDisk() (*disk, error) {
+	opts := c.set.Watch
+	opts.Logger = c.log
+	tree, err := c.openTree()
 	if err != nil {
 		return nil, err
 	}
 	d := &disk{tree: tree, ruleDirs: map[string]bool{}}
-	if d.root, err = filepath.EvalSymlinks(spec.Root); err == nil {
+	if d.root, err = filepath.EvalSymlinks(c.Root); err == nil {
 		d.watcher, err = watch.New(d.root, opts)
 	}
 	if err != nil {
@@ -97,6 +112,11 @@ func (d *disk) watchRules() []string {
 		}
 	}
 	return paths
+}
+
+func (d *disk) hasOtherLinks(rel string) bool {
+	var stat unix.Stat_t
+	return unix.Lstat(filepath.Join(d.root, rel), &stat) == nil && stat.Nlink > 1
 }
 
 // relativeTo returns abs relative to dir, if it is dir or lies below it. Both are absolute and clean.

@@ -188,3 +188,28 @@ func TestChangedOptionsApplyToStoredFiles(t *testing.T) {
 		t.Errorf("remarks remain: %+v", r)
 	}
 }
+
+func TestAWriteReachesEveryNameOfAFile(t *testing.T) {
+	f := newFolder(t, "a.go", goFile("Before"))
+	must(t, os.Link(f.path("a.go"), f.path("b.go")))
+	w := serve(t, f)
+	w.view()
+	f.write("a.go", goFile("After"))
+	wantSymbol(t, w.view(), "After", "a.go:4", "b.go:4")
+}
+
+func TestAPanicCostsOnlyItsFile(t *testing.T) {
+	v := serve(t, newFolder(t, "a.go", goFile("Ship"), "b.go", goFile(triggersABug))).view()
+	wantSymbol(t, v, "Ship", "a.go:4")
+	if len(v.Remarks) != 1 || !strings.Contains(v.Remarks[0].Skip.Detail, "internal error: a bug") {
+		t.Errorf("the remarks are %+v", v.Remarks)
+	}
+}
+
+func TestTheDataFolderIsNeverIndexed(t *testing.T) {
+	f := newFolder(t, "a.go", goFile("Ship"))
+	v := serve(t, f, func(w *world) { w.dataDir = f.path("state [1]/codenavi") }).view()
+	if v.Totals().Files != 1 || len(v.Remarks) != 1 || v.Remarks[0].Skip.Reason != source.Excluded {
+		t.Errorf("%d files are indexed, with the remarks %+v", v.Totals().Files, v.Remarks)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/codenavi/codenavi/internal/contain"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/store"
 )
@@ -63,9 +64,14 @@ func (c *Codebase) publish(change func(*View), segments ...built) {
 // merge keeps the segments few and mostly live, until ctx ends.
 func (c *Codebase) merge(ctx context.Context) {
 	for c.mergeDue.wait(ctx) {
-		c.rebase()
-		if c.mergeOnce() {
-			c.announce()
+		err := contain.Run(func() error {
+			if c.rebase(); c.mergeOnce() {
+				c.announce()
+			}
+			return nil
+		})
+		if err != nil {
+			c.log.Warn("cannot merge segments", "error", err)
 		}
 	}
 }

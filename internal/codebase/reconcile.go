@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/codenavi/codenavi/internal/contain"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/source"
 	"github.com/codenavi/codenavi/store"
@@ -40,12 +41,19 @@ func (w *writer) reconcile(ctx context.Context, d *disk, paths []string) (Change
 	} else if err != nil {
 		return Changes{}, err
 	}
+	if paths[0] != "" {
+		nominees = w.withOtherLinks(d, nominees)
+	}
 	_, long := w.Indexing()
 	if long = long || len(nominees) >= longJob; long {
 		w.progress.Store(&Progress{Total: len(nominees)})
 	}
 
 	// One batch is read and parsed while the one before it is built and stored.
+	w.set.reconciling.RLock()
+	defer w.set.reconciling.RUnlock()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	batches := make(chan []update)
 	var reader errgroup.Group
 	reader.Go(func() error {
@@ -55,8 +63,12 @@ func (w *writer) reconcile(ctx context.Context, d *disk, paths []string) (Change
 			if err != nil {
 				return err
 			}
-			batches <- append(known, updates...)
-			known = nil
+			select {
+			case batches <- append(known, updates...):
+				known = nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
 		}
 		return nil
 	})
@@ -107,6 +119,24 @@ func (w *writer) survey(ctx context.Context, d *disk, paths []string) (known []u
 	return known, nominees, nil
 }
 
+// withOtherLinks adds the other names of nominees that are hard links, since a write raises an event for only one.
+func (w *writer) withOtherLinks(d *disk, nominees []source.Entry) []source.Entry {
+	named, inodes := map[string]bool{}, map[uint64]source.Stat{}
+	for _, n := range nominees {
+		if named[n.Path] = true; d.hasOtherLinks(n.Path) {
+			inodes[n.Stat.Inode] = n.Stat
+		}
+	}
+	if len(inodes) > 0 {
+		w.ledger.under("", func(path string) {
+			if stat, ok := inodes[w.ledger.get(path).stat.Inode]; ok && !named[path] {
+				nominees = append(nominees, source.Entry{Path: path, Stat: stat})
+			}
+		})
+	}
+	return nominees
+}
+
 // inBatches cuts items into runs of about a segment's size. There is always one, which may be empty.
 func inBatches[T any](items []T, size func(T) int) [][]T {
 	var batches [][]T
@@ -123,8 +153,15 @@ func inBatches[T any](items []T, size func(T) int) [][]T {
 func (w *writer) examineAll(ctx context.Context, d *disk, nominees []source.Entry) ([]update, error) {
 	updates := make([]update, len(nominees))
 	err := w.set.inParallel(ctx, len(nominees), func(ctx context.Context, i int) (err error) {
-		updates[i], err = w.examine(ctx, d, nominees[i].Path)
-		w.advance()
+		defer w.advance()
+		u := &updates[i]
+		err = contain.Run(func() (err error) {
+			*u, err = w.examine(ctx, d, nominees[i].Path)
+			return err
+		})
+		if errors.Is(err, contain.ErrPanicked) {
+			*u, err = update{path: nominees[i].Path, entry: &entry{skip: source.Skip{Reason: source.Unreadable, Detail: err.Error()}}}, nil
+		}
 		return err
 	})
 	if err == nil && d.tree.Moved() {

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/codenavi/codenavi/internal/contain"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/store"
 	"github.com/codenavi/codenavi/watch"
@@ -21,7 +22,9 @@ import (
 
 // Options are what the codebases of a Set share.
 type Options struct {
-	Store       *store.Store
+	Store *store.Store
+	// DataDir is the store's folder, which is never indexed.
+	DataDir     string
 	Analyzer    Analyzer
 	VectorIndex VectorIndex
 	Threads     int // at least 1
@@ -41,6 +44,8 @@ type Set struct {
 	members  atomic.Pointer[members]
 
 	model atomic.Pointer[Embedder]
+	// reconciling is held for reading while a writer may be giving a stored content a new file, and for writing to delete garbage.
+	reconciling sync.RWMutex
 	// tidying is held while chores run. It comes before changing.
 	tidying   sync.Mutex
 	choresDue signal
@@ -221,7 +226,7 @@ func (s *Set) inParallel(ctx context.Context, n int, do func(ctx context.Context
 				i := int(next.Add(1)) - 1
 				if i >= n {
 					return nil
-				} else if err := do(ctx, i); err != nil {
+				} else if err := contain.Run(func() error { return do(ctx, i) }); err != nil {
 					return err
 				}
 			}

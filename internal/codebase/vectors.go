@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/codenavi/codenavi/internal/contain"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/store"
 )
@@ -50,7 +51,7 @@ func (c *Codebase) fillVectors(ctx context.Context) {
 			continue // structure comes first; there will be another signal
 		}
 		f.embedding = newEmbedding(c.set.Store, model)
-		err := f.fill(ctx, c.View().Snapshot)
+		err := contain.Run(func() error { return f.fill(ctx, c.View().Snapshot) })
 		if ctx.Err() != nil || errors.Is(err, errSuperseded) {
 			continue
 		}

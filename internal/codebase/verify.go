@@ -96,7 +96,7 @@ func (v *verifier) differs(path, what string) {
 }
 
 func (v *verifier) compareAll(ctx context.Context) (err error) {
-	if v.tree, err = source.Open(v.Root, v.Options); err != nil {
+	if v.tree, err = v.openTree(); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, v.tree.Close()) }()
@@ -184,4 +184,3 @@ func (v *verifier) compareRemarks() {
 		v.differs(path, "it is missing from the list of what is skipped or warned of")
 	}
 }
-

@@ -113,6 +113,9 @@ func goFile(names ...string) string {
 	return text
 }
 
+// triggersABug makes the analysis of a text panic.
+const triggersABug = "TriggersABug"
+
 // A recorder passes work to the real parsers and model, and keeps what they were given.
 type recorder struct {
 	codebase.Embedder
@@ -124,6 +127,9 @@ type recorder struct {
 }
 
 func (r *recorder) Analyze(ctx context.Context, lang language.ID, text []byte) (syntax.Result, error) {
+	if strings.Contains(string(text), triggersABug) {
+		panic("a bug")
+	}
 	r.mu.Lock()
 	r.parsed = append(r.parsed, string(text))
 	r.mu.Unlock()
@@ -188,7 +194,7 @@ func (w *world) start() {
 	w.store, err = store.Open(w.dataDir, quiet)
 	must(w.t, err)
 	w.set = codebase.NewSet(codebase.Options{
-		Store: w.store, Analyzer: &w.recorder, VectorIndex: w.vectors, Threads: 2, Logger: quiet,
+		Store: w.store, DataDir: w.dataDir, Analyzer: &w.recorder, VectorIndex: w.vectors, Threads: 2, Logger: quiet,
 		Watch: watch.Options{CookieDir: w.dataDir, Poll: w.poll},
 	})
 	w.Codebase, err = w.set.Add(codebase.Spec{Name: "app", Root: w.root, Options: w.options})

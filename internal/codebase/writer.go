@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/codenavi/codenavi/internal/contain"
 )
 
 const (
@@ -21,6 +23,8 @@ type writer struct {
 	ledger    ledger
 	rules     uint64 // see rulesOf
 	verifiers []*verifier
+	// crashed is the panic, if any, after which the ledger and the view may disagree.
+	crashed error
 }
 
 func newWriter(c *Codebase) *writer { return &writer{Codebase: c, rules: rulesOf(c.Options)} }
@@ -33,7 +37,7 @@ func (w *writer) run(ctx context.Context) {
 	if w.Base != nil {
 		_ = w.Base.Sync(ctx) // so that there is something to borrow; a base that fails lends what it has
 	}
-	w.report(ProblemStore, w.restore(ctx))
+	w.report(ProblemStore, w.guard(func() error { return w.restore(ctx) }))
 	w.serve(ctx, request{everything: true})
 
 	sweep := time.NewTicker(sweepInterval)
@@ -82,7 +86,11 @@ func (w *writer) serve(ctx context.Context, first request) {
 		}
 	}
 
-	changes, err := w.catchUp(ctx, all)
+	var changes Changes
+	err := w.guard(func() (err error) {
+		changes, err = w.catchUp(ctx, all)
+		return err
+	})
 	if ctx.Err() != nil {
 		return
 	}
@@ -102,6 +110,18 @@ func (w *writer) serve(ctx context.Context, first request) {
 		}
 		r.done <- outcome{changes, err}
 	}
+}
+
+// guard runs a step, unless one has panicked. The codebase is then out of service, rather than wrong, and the others go on.
+func (w *writer) guard(step func() error) error {
+	if w.crashed != nil {
+		return w.crashed
+	}
+	err := contain.Run(step)
+	if errors.Is(err, contain.ErrPanicked) {
+		w.crashed = err
+	}
+	return err
 }
 
 // catchUp reconciles all that may have changed. It fails only if the root cannot be read, or ctx ends.
@@ -139,9 +159,7 @@ func (w *writer) catchUp(ctx context.Context, r request) (Changes, error) {
 }
 
 func (w *writer) attach() error {
-	opts := w.set.Watch
-	opts.Logger = w.log
-	d, err := openDisk(w.Spec, opts)
+	d, err := w.openDisk()
 	if err != nil {
 		return fmt.Errorf("%w, or stop serving it with `codenavictl remove %s`", err, w.Name)
 	}

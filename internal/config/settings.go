@@ -5,6 +5,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -58,6 +59,9 @@ func Load(path string, flags map[string]string, getenv func(string) string) (Set
 	file, err := readFile(path)
 	if err != nil {
 		return Settings{}, err
+	}
+	if getenv("CODENAVI_AUTH_TOKEN") != "" {
+		return Settings{}, errors.New("CODENAVI_AUTH_TOKEN is set, but this release checks no token\nUnset it to serve on loopback without one")
 	}
 	home := getenv("HOME")
 	saved, err := file.values()

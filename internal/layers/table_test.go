@@ -45,6 +45,7 @@ var layers = [][]rule{
 		{pkg: "internal/api", never: []string{"net/http"}},
 		{pkg: "internal/bitset"},
 		{pkg: "internal/config"},
+		{pkg: "internal/contain"},
 		{pkg: "internal/download"},
 		{pkg: "internal/language", notItself: disk},
 		{pkg: "internal/source"},

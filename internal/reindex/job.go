@@ -11,6 +11,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/contain"
 )
 
 // A job is one run over some codebases.
@@ -36,15 +37,15 @@ func newJob(codebases []*codebase.Codebase, full bool, cancel context.CancelCaus
 
 // work goes on to the other codebases when one fails.
 func (j *job) work(ctx context.Context) {
-	var failures error
+	var (
+		failures error
+		removed  int
+	)
 	for _, c := range j.codebases {
-		changes, err := c.Check(ctx, j.observe)
-		if err == nil && j.full {
-			err = c.Rebuild(ctx, j.observe)
-		}
-		if err == nil {
-			j.count(c.View(), changes)
-		} else if !errors.Is(err, codebase.ErrClosed) {
+		switch err := contain.Run(func() error { return j.reindex(ctx, c) }); {
+		case errors.Is(err, codebase.ErrClosed):
+			removed++
+		case err != nil:
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.Name, err))
 		}
 	}
@@ -54,6 +55,8 @@ func (j *job) work(ctx context.Context) {
 	j.run.Phase, j.run.Progress, j.run.DurationSec = "", nil, time.Since(j.run.StartedAt).Seconds()
 	// What fails because ctx has ended need not give its cause.
 	switch cause := context.Cause(ctx); {
+	case removed == len(j.codebases):
+		j.run.State = api.RunCancelled
 	case failures == nil:
 		j.run.State = api.RunCompleted
 	case errors.Is(cause, errCancelled):
@@ -63,6 +66,17 @@ func (j *job) work(ctx context.Context) {
 	default:
 		j.run.State, j.run.Error = api.RunFailed, failures.Error()
 	}
+}
+
+func (j *job) reindex(ctx context.Context, c *codebase.Codebase) error {
+	changes, err := c.Check(ctx, j.observe)
+	if err == nil && j.full {
+		err = c.Rebuild(ctx, j.observe)
+	}
+	if err == nil {
+		j.count(c.View(), changes)
+	}
+	return err
 }
 
 func (j *job) observe(phase codebase.Phase, p codebase.Progress) {

@@ -4,8 +4,11 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/codenavi/codenavi/internal/contain"
 )
 
 // A Match is a line that matches a pattern.
@@ -36,8 +39,8 @@ func (s *Scope) Grep(ctx context.Context, p *Pattern, limit int) ([]Match, Tally
 	for i := 0; i < len(files) && len(matches) < limit; i++ {
 		f := files[i]
 		m.match(ctx, &f.Text, f.blocks, func(l line) bool {
-			if !p.multiline {
-				l.column = p.re.FindIndex(l.text)[0]
+			if at := find(ctx, p.re, l.text); !p.multiline && at != nil {
+				l.column = at[0]
 			}
 			matches = append(matches, Match{File: f.File, Line: l.number, Text: string(l.text), Column: l.column})
 			return len(matches) < limit
@@ -73,19 +76,20 @@ func (s *Scope) count(ctx context.Context, p *Pattern, tally func(*matcher, *mat
 
 	var (
 		next    atomic.Int64
-		workers sync.WaitGroup
+		workers errgroup.Group
 	)
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
-		workers.Go(func() {
-			m := &matcher{Pattern: p}
-			for i := int(next.Add(1)) - 1; i < len(files) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				tally(m, &files[i])
-			}
-		})
+	work := func() error {
+		m := &matcher{Pattern: p}
+		for i := int(next.Add(1)) - 1; i < len(files) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			tally(m, &files[i])
+		}
+		return context.Cause(ctx)
 	}
-	workers.Wait()
-	if ctx.Err() != nil {
-		return nil, Tally{}, context.Cause(ctx)
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		workers.Go(func() error { return contain.Run(work) })
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, Tally{}, err
 	}
 
 	files = slices.DeleteFunc(files, func(f matchingFile) bool { return f.found == 0 })

@@ -35,7 +35,7 @@ func (m *matcher) match(ctx context.Context, text *index.Text, blocks []int, vis
 		m.text = text.AppendBlock(m.text[:0], block)
 		offset, number := text.BlockStart(block)
 		more := visitLines(m.text, line{number: number, offset: offset}, m.suspects(), func(l line) bool {
-			return !m.re.Match(l.text) || visit(l)
+			return !matches(ctx, m.re, l.text) || visit(l)
 		})
 		if !more || ctx.Err() != nil {
 			return
@@ -46,7 +46,7 @@ func (m *matcher) match(ctx context.Context, text *index.Text, blocks []int, vis
 // starts returns where the matches of a multi-line pattern start in m.text. It is FindAllIndex, but for heeding ctx:
 // a pattern such as (?s)a.*z|b reads to the end of the text for every match.
 func (m *matcher) starts(ctx context.Context) []int {
-	first := m.re.FindIndex(m.text)
+	first := find(ctx, m.re, m.text)
 	if first == nil {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (m *matcher) starts(ctx context.Context) []int {
 			_, size := utf8.DecodeLastRune(m.text[:end])
 			from -= size
 		}
-		match := m.resume.FindSubmatchIndex(m.text[from:])
+		match := find(ctx, m.resume, m.text[from:])
 		if match == nil {
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
@@ -18,7 +19,7 @@ func SpecOf(c config.Codebase) codebase.Spec {
 	}}
 }
 
-// Add serves a folder from now on, and saves it in the settings. Adding one again keeps its other settings.
+// Add serves a folder from now on, and saves it in the settings. Adding one again keeps its settings, and adds to its excludes.
 func (s *Service) Add(_ context.Context, p api.AddParams) (api.CodebaseStatus, error) {
 	s.configuring.Lock()
 	defer s.configuring.Unlock()
@@ -33,9 +34,7 @@ func (s *Service) Add(_ context.Context, p api.AddParams) (api.CodebaseStatus, e
 	if served != nil {
 		o := served.Options
 		wanted.Encoding, wanted.MaxFileSize, wanted.MaxLineLength = o.Encoding, o.MaxFileSize, o.MaxLineLength
-		if len(p.Exclude) == 0 {
-			wanted.Exclude = o.Exclude
-		}
+		wanted.Exclude = slices.Concat(slices.DeleteFunc(slices.Clone(o.Exclude), func(rule string) bool { return slices.Contains(p.Exclude, rule) }), p.Exclude)
 	}
 	spec := SpecOf(wanted)
 	if err := cmp.Or(wanted.Validate(), spec.Validate(), s.Codebases.Conflict(spec)); err != nil {

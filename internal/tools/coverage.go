@@ -50,7 +50,6 @@ func kindOfPath(remark codebase.Remark) string {
 // answer adds to an answer all that limits it, and marks it if it is empty.
 func (q *inquiry) answer(a api.Answer) api.Answer {
 	a.Notes = slices.Concat(q.freshness, q.notes, a.Notes)
-	a.Total = max(a.Total, a.Count)
 	a.Truncated = a.Truncated || a.Total > a.Count
 	if a.NotFound = a.Count == 0; a.NotFound {
 		a.Text = a.Message

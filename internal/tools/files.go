@@ -30,9 +30,11 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 		hits  []search.FileHit
 		total int
 	)
-	if isGlob(strings.TrimSuffix(text, "?")) && !strings.ContainsAny(text, " \n") {
-		// A glob matches at any depth, as it does in an editor's file picker.
-		glob := gitignore.Parse("**/"+strings.TrimLeft(strings.TrimPrefix(text, "./"), "/"), true)
+	if strings.ContainsAny(strings.TrimSuffix(text, "?"), "*?{") && !strings.ContainsAny(text, " \n") {
+		glob, err := parseGlob(text)
+		if err != nil {
+			return api.Answer{}, err
+		}
 		hits, total = q.FilesWhere(func(path string) bool { return glob.Match(path, false) != nil }, limit)
 	} else {
 		hits = q.FilesLike(c.embedQuery(ctx, q, text), limit)
@@ -54,6 +56,28 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 	}
 	answer.Text = renderFiles(answer.Message, rows)
 	return q.answer(answer), nil
+}
+
+// mostAlternatives is how many globs the braces in one may stand for.
+const mostAlternatives = 256
+
+// parseGlob returns a glob that matches at any depth, as in an editor's file picker, and may have {a,b} in it.
+func parseGlob(text string) (*gitignore.List, error) {
+	var rules []string
+	for open := []string{"**/" + strings.TrimLeft(strings.TrimPrefix(text, "./"), "/")}; len(open) > 0; open = open[1:] {
+		head, tail, closed := strings.Cut(open[0], "}")
+		start := strings.LastIndexByte(head, '{')
+		if !closed || start < 0 {
+			rules = append(rules, open[0])
+			continue
+		}
+		for choice := range strings.SplitSeq(head[start+1:], ",") {
+			if open = append(open, head[:start]+choice+tail); len(rules)+len(open) > mostAlternatives {
+				return nil, api.Invalid("the glob stands for more than %d others", mostAlternatives).WithHint("Use fewer alternatives in braces.")
+			}
+		}
+	}
+	return gitignore.Parse(strings.Join(rules, "\n"), true), nil
 }
 
 // previewOf returns the first few lines of the chunk that matched. Where only the path did, or the chunk is the

@@ -36,7 +36,7 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 	if err != nil {
 		return nil, api.Invalid("%v", err)
 	}
-	n.prefix = strings.TrimSpace(n.prefix)
+	n.prefix = c.fromWorkingDir(n.prefix)
 	if holder := c.pickedByPath(n.codebase, n.prefix); holder != nil {
 		n.codebase = holder.Name
 	}
@@ -52,7 +52,7 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 	q := &inquiry{reading: r, prefix: cleanPrefix(codebases, n.prefix)}
 	filter := search.Filter{Prefix: q.prefix, Languages: languages, Type: search.SourceType(n.sourceType)}
 	for _, given := range n.exclude {
-		switch prefix := cleanPrefix(codebases, given); {
+		switch prefix := cleanPrefix(codebases, c.fromWorkingDir(given)); {
 		case strings.TrimSpace(given) == "":
 		case r.hasUnder(prefix):
 			filter.Exclude = append(filter.Exclude, prefix)
@@ -66,6 +66,22 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 		return q, nil
 	}
 	return nil, r.explainEmpty(q.prefix, n)
+}
+
+// fromWorkingDir makes a prefix absolute if it starts with a dot, as . and ../lib do, and the call has a working folder that it can start from.
+func (c call) fromWorkingDir(prefix string) string {
+	prefix = strings.TrimSpace(prefix)
+	first, _, _ := strings.Cut(prefix, "/")
+	if c.WorkingDir == "" || first != "." && first != ".." {
+		return prefix
+	}
+	abs := filepath.Join(c.WorkingDir, prefix)
+	if holder, _ := c.Codebases.Holding(abs); holder == nil {
+		return prefix
+	} else if strings.HasSuffix(prefix, "/") || strings.HasSuffix("/"+prefix, "/.") || strings.HasSuffix("/"+prefix, "/..") {
+		abs += "/"
+	}
+	return abs
 }
 
 // cleanPrefix returns a path prefix from the root, given as ./src/, /src/ or an absolute path.

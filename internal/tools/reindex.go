@@ -3,10 +3,12 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
 )
 
 // rebuildCooldown is the least time between two full reindexes of a codebase that agents ask for.
@@ -55,6 +57,9 @@ func runAnswer(run api.ReindexRun, message, hint string) api.Answer {
 }
 
 func (c call) cancelReindex(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
+	if run := c.Reindex.Status(); run.State == api.RunRunning && !c.mayKnow(run) {
+		return runAnswer(api.ReindexRun{State: api.RunNone}, "No reindex is currently running.", ""), nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()
 	switch run, found := c.Reindex.Cancel(ctx); {
@@ -75,6 +80,9 @@ func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 		return api.Answer{}, err
 	}
 	run := c.Reindex.Status()
+	if !c.mayKnow(run) {
+		run = api.ReindexRun{State: api.RunNone}
+	}
 	var p page
 	p.line("%s", describeRun(run))
 	if run.State == api.RunCompleted || run.State == api.RunFailed {
@@ -89,6 +97,12 @@ func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 		p.line("- %s: %s", status.Name, describeState(status))
 	}
 	return withRemarks(api.Answer{Text: p.String(), Message: describeRun(run), Data: run, Count: 1, Total: 1, Notes: c.problemNotes(codebases)}), nil
+}
+
+// mayKnow reports whether a run is any business of the connection's.
+func (c call) mayKnow(run api.ReindexRun) bool {
+	visible, _ := c.visible() // none, if its codebase has been removed
+	return c.Scope == "" || slices.ContainsFunc(visible, func(own *codebase.Codebase) bool { return slices.Contains(run.Codebases, own.Name) })
 }
 
 func titleOf(run api.ReindexRun) string {

@@ -61,7 +61,7 @@ func (c call) symbolSearch(ctx context.Context, args api.SymbolArgs) (api.Answer
 	return answer, nil
 }
 
-// parseKinds lets "class" find structs too, which are what some languages have in its place.
+// parseKinds lets "function" find methods too, and "class" structs, which are what some languages have in their place.
 func parseKinds(name string) ([]outline.Kind, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
 	kind, ok := outline.ParseKind(name)
@@ -74,6 +74,8 @@ func parseKinds(name string) ([]outline.Kind, error) {
 			known = append(known, k.String())
 		}
 		return nil, api.Invalid("no kind of symbol is called %q", name).WithHint("The kinds are: %s.", strings.Join(known, ", "))
+	case kind == outline.Function:
+		return []outline.Kind{outline.Function, outline.Method}, nil
 	case kind == outline.Class:
 		return []outline.Kind{outline.Class, outline.Struct}, nil
 	}
