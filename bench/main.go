@@ -25,6 +25,7 @@ var commands = []command{
 	{"stale", "count stale answers to queries that follow a write at once", staleCommand},
 	{"fresh", "time from a write, a checkout or a new worktree to a correct answer, beside ripgrep's", freshCommand},
 	{"kills", "kill the daemon at random moments, and verify its index after each", killsCommand},
+	{"rank", "score semantic_search on queries whose answers are known, beside semble", rankCommand},
 }
 
 // A command is one benchmark.

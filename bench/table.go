@@ -6,7 +6,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
+
+// unmeasured fills the cell of what was not measured.
+const unmeasured = "–"
 
 // A figure is a measured amount. Its value is 0 if it was not measured.
 type figure struct {
@@ -30,7 +34,7 @@ func quotient(a, b float64) figure {
 // String gives three significant digits, or more if they are before the point.
 func (f figure) String() string {
 	if f.value == 0 {
-		return "–"
+		return unmeasured
 	}
 	decimals := max(0, 2-int(math.Floor(math.Log10(f.value))))
 	return strconv.FormatFloat(f.value, 'f', decimals, 64) + " " + f.unit
@@ -80,6 +84,27 @@ func (s *scorecard) under(measure string, f figure, limit float64) {
 
 // none appends a row that counts what must not happen.
 func (s *scorecard) none(measure string, count int) { s.judge(measure, count, "0", count == 0) }
+
+// A grid is a Markdown table whose cells may hold any text.
+type grid struct{ strings.Builder }
+
+func newGrid(titles ...string) *grid {
+	g := new(grid)
+	g.add(titles...)
+	g.WriteString(strings.Repeat("| --- ", len(titles)) + "|\n")
+	return g
+}
+
+var markupEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "[", `\[`, "`", "\\`", "*", `\*`)
+
+// add appends a row.
+func (g *grid) add(cells ...string) {
+	for _, cell := range cells {
+		words := strings.FieldsFunc(cell, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		g.WriteString("| " + markupEscaper.Replace(strings.Join(words, " ")) + " ")
+	}
+	g.WriteString("|\n")
+}
 
 // footnotes returns the list that follows a table.
 func footnotes(notes []string) string { return "\n- " + strings.Join(notes, ".\n- ") + ".\n" }

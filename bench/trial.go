@@ -53,13 +53,18 @@ func (t trial) publish(table *scorecard, status api.Status, notes ...string) err
 	if err != nil {
 		return err
 	}
+	about := []string{"Hardware: " + hardware, describeDaemon(status)}
+	_, err = io.WriteString(t.report, table.String()+footnotes(append(about, notes...)))
+	return err
+}
+
+// describeDaemon gives a daemon's version and model.
+func describeDaemon(status api.Status) string {
 	model := "no embedding model"
 	if status.Model.State != api.ModelOff {
 		model = status.Model.Name + " on " + status.Model.Device
 	}
-	about := []string{"Hardware: " + hardware, fmt.Sprintf("CodeNavi: version %s, with %s", status.Version, model)}
-	_, err = io.WriteString(t.report, table.String()+footnotes(append(about, notes...)))
-	return err
+	return fmt.Sprintf("CodeNavi: version %s, with %s", status.Version, model)
 }
 
 // describeTree gives the size of a daemon's first codebase.

@@ -18,12 +18,15 @@ import (
 type Setup struct {
 	Bin  string // the folder of codenavid and codenavictl
 	Home string // a private folder for the data, settings, socket and log; made if need be
+	Data string // the folder of the index, if it is not to be in Home
 	// Args are more flags for codenavid, and then the folders to serve.
 	Args []string
+	// Env holds NAME=VALUE pairs that are added to codenavid's environment.
+	Env []string
 }
 
 // DataDir returns the folder of the index.
-func (s Setup) DataDir() string { return filepath.Join(s.Home, "data") }
+func (s Setup) DataDir() string { return cmp.Or(s.Data, filepath.Join(s.Home, "data")) }
 
 func (s Setup) socket() string { return filepath.Join(s.Home, "admin.sock") }
 func (s Setup) log() string    { return filepath.Join(s.Home, "log") }
@@ -51,7 +54,7 @@ func (s Setup) Start() (*Daemon, error) {
 		"--host", "127.0.0.1", "--port", "0", "--socket", s.socket(),
 		"--data-dir", s.DataDir(), "--settings", filepath.Join(s.Home, "settings.json"),
 	}, s.Args...)...)
-	cmd.Stderr = log
+	cmd.Env, cmd.Stderr = append(os.Environ(), s.Env...), log
 	p, err := StartProcess(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("start codenavid: %w\nBuild it with: make build", err)

@@ -63,6 +63,11 @@ def serve(model: str, root: str) -> None:
             save_index_to_cache(index, root)
             send()
             continue
+        if request.get("keywords"):
+            chunks = [r.chunk for r in index.search(request["query"], top_k=10, alpha=0.0)]
+            places = [{"path": c.file_path, "start_line": c.start_line, "end_line": c.end_line} for c in chunks]
+            send(chunks=[{"place": place, "code": c.content} for place, c in zip(places, chunks)])
+            continue
         start = time.perf_counter_ns()
         results = index.search(request["query"], top_k=10)
         send(nanoseconds=time.perf_counter_ns() - start, paths=[r.chunk.file_path for r in results])

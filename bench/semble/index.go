@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/codenavi/codenavi/bench/harness"
+	"github.com/codenavi/codenavi/bench/relevance"
 )
 
 // An Index is a process in which semble holds the index of one folder. It must be closed.
@@ -38,8 +39,9 @@ type Result struct {
 }
 
 type request struct {
-	Query string `json:"query,omitempty"`
-	Save  bool   `json:"save,omitempty"`
+	Query    string `json:"query,omitempty"`
+	Keywords bool   `json:"keywords,omitempty"`
+	Save     bool   `json:"save,omitempty"`
 }
 
 // Open indexes root with semble's defaults, or loads the index that was saved for it. The process ends with ctx.
@@ -75,6 +77,21 @@ func (x *Index) Search(query string) (Result, error) {
 	var result Result
 	err := x.ask(request{Query: query}, &result)
 	return result, err
+}
+
+// A Chunk is one hit.
+type Chunk struct {
+	Place relevance.Place `json:"place"`
+	Code  string          `json:"code"`
+}
+
+// RankByKeywords returns the ten best chunks by BM25 and semble's rules, in which the model has no say.
+func (x *Index) RankByKeywords(query string) ([]Chunk, error) {
+	var reply struct {
+		Chunks []Chunk `json:"chunks"`
+	}
+	err := x.ask(request{Query: query, Keywords: true}, &reply)
+	return reply.Chunks, err
 }
 
 // Save writes the index to disk.

@@ -100,6 +100,9 @@ var layers = [][]rule{
 		{pkg: "daemon", notItself: []string{"internal/index", "internal/search", "internal/source", "internal/outline", "internal/vector"}},
 	},
 	{
+		{pkg: "bench/relevance", never: daemonSide},
+	},
+	{
 		{pkg: "bench", never: daemonSide},
 		{pkg: "bench/harness", never: daemonSide},
 		{pkg: "bench/semble", never: daemonSide},
