@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -39,22 +40,27 @@ func claim(lock *os.File) error {
 		return err
 	}
 	_, err = lock.WriteString(strconv.Itoa(os.Getpid()))
+	if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
+		return nil // the lock holds without its text
+	}
 	return err
 }
 
-// spaceReserve is the room that Badger needs for its logs and compactions.
-const spaceReserve = 64 << 20
+// syncFolder puts a folder and its files on the disk. Files may be deleted meanwhile.
+func syncFolder(dir string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if failure := syncPath(filepath.Join(dir, entry.Name())); !errors.Is(failure, fs.ErrNotExist) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return errors.Join(err, syncPath(dir))
+}
 
-// checkSpace fails unless size bytes and the reserve fit on the disk.
-// Badger writes through mapped files, so a full disk would kill the process with SIGBUS.
-func (s *Store) checkSpace(size int64) error {
-	var fs unix.Statfs_t
-	if err := unix.Statfs(s.dir, &fs); err != nil {
-		return fmt.Errorf("check the free space in %s: %w", s.dir, err)
+func syncPath(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
 	}
-	if free, need := fs.Bavail*uint64(fs.Bsize), uint64(size+spaceReserve); free < need {
-		return fmt.Errorf("the disk that holds %s has %d MB free, and the index needs %d MB\nFree some space, or choose another folder with --data-dir",
-			s.dir, free>>20, need>>20)
-	}
-	return nil
+	return errors.Join(file.Sync(), file.Close())
 }

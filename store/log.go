@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -10,7 +11,11 @@ import (
 type badgerLogger struct{ *slog.Logger }
 
 func (l badgerLogger) Errorf(format string, args ...any) {
-	l.Error("store: " + strings.TrimSpace(fmt.Sprintf(format, args...)))
+	level := slog.LevelError
+	if strings.HasPrefix(format, "Unable to read: Key") || strings.HasPrefix(format, "Key: ") {
+		level = slog.LevelDebug // two lines for each damaged record, where the store reports them all in one
+	}
+	l.Log(context.Background(), level, "store: "+strings.TrimSpace(fmt.Sprintf(format, args...)))
 }
 
 func (l badgerLogger) Warningf(format string, args ...any) {

@@ -10,9 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
-
-	"github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/options"
+	"time"
 )
 
 // ErrClosed is returned by a store that has been closed.
@@ -20,20 +18,36 @@ var ErrClosed = errors.New("the store is closed")
 
 // A Store is an open data folder. Its methods are safe for concurrent use.
 type Store struct {
-	dir     string
-	options badger.Options
-	lock    *os.File
+	dir       string
+	log       *slog.Logger
+	freeSpace func(dir string) (int64, error)
+	// closeWait is how long a database that has panicked is given to close.
+	closeWait time.Duration
 
-	mu sync.RWMutex // held for reading by every use of db, and for writing to replace it
-	db *badger.DB   // nil once closed
+	// drafting is held for as long as there is a draft. It comes before copying.
+	drafting sync.Mutex
+	// journal notes the writes that the draft, if there is one, has missed.
+	journal atomic.Pointer[journal]
+	// copying is held for reading by a long use of db. Waiting for that on mu would hold up every other call. It comes before mu.
+	copying sync.RWMutex
+
+	mu   sync.RWMutex // held for reading by every use of db, and for writing to replace it
+	lock *os.File     // nil once closed
+	db   *database    // nil if it could not be opened, which the next call tries again
 
 	// traffic counts the bytes read and written since db was opened.
-	traffic atomic.Int64
+	traffic  atomic.Int64
+	losses   atomic.Int64
+	problems problems
 }
 
 // Open opens the data folder dir, which it creates if need be. It fails if
 // another process has the folder open, or if a later release wrote it.
-func Open(dir string, logger *slog.Logger) (*Store, error) {
+//
+// Damaged data is set aside. On a full disk the store opens, but its calls fail until there is room. See [Store.Problems].
+func Open(dir string, logger *slog.Logger) (*Store, error) { return openWith(dir, logger, freeSpace) }
+
+func openWith(dir string, logger *slog.Logger, freeSpace func(string) (int64, error)) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the data folder: %w", err)
 	}
@@ -41,56 +55,85 @@ func Open(dir string, logger *slog.Logger) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, options: badgerOptions(filepath.Join(dir, "index"), logger), lock: lock}
-	if s.db, err = s.openBadger(); err == nil {
-		err = s.checkFormat()
+	s := &Store{dir: dir, log: logger, freeSpace: freeSpace, closeWait: 10 * time.Second, lock: lock}
+	s.problems.messages = map[string]string{}
+	if err = errors.Join(os.RemoveAll(s.path(draftFolder)), s.CheckSpace(0)); err == nil {
+		s.db, err = s.openOrMend()
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, ErrFull) {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// badgerOptions trade write throughput for memory: Badger's defaults suit a server with gigabytes to spare.
-func badgerOptions(dir string, logger *slog.Logger) badger.Options {
-	return badger.DefaultOptions(dir).
-		WithLogger(badgerLogger{logger}).
-		WithMemTableSize(8 << 20).
-		WithNumMemtables(2).
-		WithValueThreshold(1 << 10).
-		WithValueLogFileSize(128 << 20).
-		WithVerifyValueChecksum(true).
-		WithChecksumVerificationMode(options.OnBlockRead).
-		WithCompression(options.None). // the large records are compressed already
-		WithBlockCacheSize(0).
-		WithNumCompactors(2).
-		WithDetectConflicts(false).
-		WithMetricsEnabled(false)
+func (s *Store) path(name string) string { return filepath.Join(s.dir, name) }
+
+// use calls do with the database, which stays open until do returns. Damage that do meets is mended for the next call.
+func (s *Store) use(do func(*database) error) error {
+	db, err := s.acquire()
+	if err != nil {
+		return err
+	}
+	err = guarded(func() error { return do(db) })
+	if errors.Is(err, errPanicked) {
+		db.panicked.Store(true)
+	}
+	s.mu.RUnlock()
+	if errors.Is(err, ErrDamaged) {
+		return errors.Join(err, s.renew(db))
+	}
+	return err
 }
 
-func (s *Store) openBadger() (*badger.DB, error) {
-	if err := s.checkSpace(0); err != nil {
-		return nil, err
+// acquire returns the database with mu held for reading, unless it fails.
+func (s *Store) acquire() (*database, error) {
+	for {
+		s.mu.RLock()
+		if s.db != nil {
+			return s.db, nil
+		}
+		s.mu.RUnlock()
+		if err := s.renew(nil); err != nil {
+			return nil, err
+		}
 	}
-	db, err := badger.Open(s.options)
-	if err != nil {
-		// A kill can leave an empty log file. Badger mends that, but fails the open that does so.
-		db, err = badger.Open(s.options)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("open the index in %s: %w\nIf it is damaged, move that folder away and it will be rebuilt", s.options.Dir, err)
-	}
-	return db, nil
 }
 
-// use calls do with the database, which stays open until do returns.
-func (s *Store) use(do func(*badger.DB) error) error {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if s.db == nil {
+// renew reopens the database, unless another call has replaced old already.
+func (s *Store) renew(old *database) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lock == nil {
 		return ErrClosed
+	} else if s.db != old {
+		return nil
 	}
-	return do(s.db)
+	return s.reopen()
+}
+
+// reopen closes the database if it is open, checks it and opens it. The caller holds mu.
+func (s *Store) reopen() error {
+	if err := s.CheckSpace(0); err != nil {
+		return err
+	}
+	if err := s.closeDatabase(); err != nil {
+		s.log.Warn("the store did not close cleanly", "error", err)
+	}
+	var err error
+	if s.db, err = s.openOrMend(); !errors.Is(err, ErrFull) {
+		s.report(ProblemUnopened, err)
+	}
+	return err
+}
+
+func (s *Store) closeDatabase() error {
+	db := s.db
+	s.db = nil
+	s.traffic.Store(0)
+	if db == nil {
+		return nil
+	}
+	return db.close(s.closeWait)
 }
 
 // trimAfter is the traffic below which Trim has too little to gain.
@@ -100,48 +143,53 @@ const trimAfter = 16 << 20
 // files, and every page that it has touched counts against the process until
 // the database is reopened. Other calls wait meanwhile.
 func (s *Store) Trim() error {
-	if s.traffic.Load() < trimAfter {
+	if s.traffic.Load() < trimAfter || !s.copying.TryLock() {
 		return nil
 	}
-	if err := s.checkSpace(0); err != nil {
-		return err
-	}
+	defer s.copying.Unlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.db == nil {
+	if s.lock == nil {
 		return ErrClosed
+	} else if s.db == nil || s.db.panicked.Load() {
+		return s.reopen()
+	} else if err := s.CheckSpace(0); err != nil {
+		return err
 	}
-	closeErr := s.db.Close()
-	db, err := s.openBadger()
-	s.db = db
-	s.traffic.Store(0)
-	return errors.Join(closeErr, err)
+	if err := s.closeDatabase(); err != nil {
+		s.log.Warn("the store did not close cleanly", "error", err)
+		return s.reopen()
+	}
+	return s.openSound()
 }
 
-// Reclaim returns the space of deleted records to the filesystem, as far as Badger can.
-func (s *Store) Reclaim() error {
-	return s.use(func(db *badger.DB) error {
-		err := db.Flatten(1)
-		for err == nil {
-			err = db.RunValueLogGC(0.5)
-		}
-		if errors.Is(err, badger.ErrNoRewrite) {
-			return nil
-		}
-		return fmt.Errorf("reclaim space in %s: %w", s.dir, err)
-	})
+// openSound opens a database that was closed cleanly. It needs no reading back, which would keep other calls waiting.
+// The caller holds mu.
+func (s *Store) openSound() error {
+	_, err := inspect(s.path(indexFolder))
+	if err == nil {
+		s.db, err = openDatabase(s.path(indexFolder), s.log)
+	}
+	if err != nil {
+		return s.reopen()
+	}
+	return nil
 }
 
 // Close writes out what is buffered and releases the data folder.
+//
+// On a disk too full for that, the buffers stay in Badger's log, as after a kill. The store then stays open until the process ends.
 func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var dbErr, lockErr error
-	if s.db != nil {
-		dbErr, s.db = s.db.Close(), nil
+	if s.lock == nil {
+		return nil
 	}
-	if s.lock != nil {
-		lockErr, s.lock = s.lock.Close(), nil
+	if free, err := s.freeSpace(s.dir); s.db != nil && err == nil && free < roomToClose {
+		s.log.Warn("the disk is too full to close the store; the next start will read its log")
+		return nil
 	}
-	return errors.Join(dbErr, lockErr)
+	err := errors.Join(s.closeDatabase(), s.lock.Close())
+	s.lock = nil
+	return err
 }

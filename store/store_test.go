@@ -26,7 +26,9 @@ func TestMain(m *testing.M) {
 	if dir := os.Getenv(writerVariable); dir != "" {
 		log.Fatal(writeUntilKilled(dir))
 	}
-	goleak.VerifyTestMain(m)
+	// Badger leaves these two running when it fails to open a damaged folder.
+	goleak.VerifyTestMain(m, goleak.IgnoreTopFunction("github.com/dgraph-io/badger/v4.(*DB).monitorCache"),
+		goleak.IgnoreTopFunction("github.com/dgraph-io/ristretto/v2/z.(*AllocatorPool).freeupAllocators"))
 }
 
 func must(t *testing.T, err error) {
@@ -84,7 +86,7 @@ func TestANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 }
 
 func TestAWriteThatCannotFitIsRefused(t *testing.T) {
-	wantMessage(t, open(t, t.TempDir()).checkSpace(1<<60), "MB free", "--data-dir")
+	wantMessage(t, open(t, t.TempDir()).CheckSpace(1<<60), "MB free", "--data-dir")
 }
 
 func TestAClosedStoreSaysSo(t *testing.T) {
@@ -92,7 +94,7 @@ func TestAClosedStoreSaysSo(t *testing.T) {
 	must(t, s.Close())
 	s.traffic.Store(trimAfter)
 	_, err := s.State().Get("a")
-	for i, err := range []error{err, s.State().Write(Record{Name: "a"}), s.State().Clear(), s.Reclaim(), s.Trim()} {
+	for i, err := range []error{err, s.State().Write(Record{Name: "a"}), s.State().Clear(), s.Reclaim(t.Context()), s.Trim()} {
 		if !errors.Is(err, ErrClosed) {
 			t.Errorf("call %d: %v", i, err)
 		}

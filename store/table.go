@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/dgraph-io/badger/v4"
 )
@@ -24,24 +25,20 @@ type Record struct {
 
 // Get returns the value of the record called name, which the caller may keep.
 func (t Table) Get(name string) (value []byte, err error) {
-	err = t.view(func(txn *badger.Txn) error {
-		item, err := txn.Get([]byte(t.prefix + name))
-		if errors.Is(err, badger.ErrKeyNotFound) {
-			return ErrNotFound
-		} else if err != nil {
-			return err
-		}
-		value, err = t.valueOf(item)
+	err = t.read(func(db *database) (err error) {
+		value, err = db.get(t.prefix + name)
 		return err
 	})
+	t.store.traffic.Add(int64(len(value)))
 	return value, err
 }
 
 // Scan visits the records in the order of their names. The visitor may keep them, and must not use the store.
 func (t Table) Scan(visit func(Record)) error {
 	return t.each(func(name string, item *badger.Item) error {
-		value, err := t.valueOf(item)
+		value, err := valueOf(item)
 		if err == nil {
+			t.store.traffic.Add(int64(len(value)))
 			visit(Record{name, value})
 		}
 		return err
@@ -56,7 +53,7 @@ func (t Table) List(visit func(name string, size int64)) error {
 	})
 }
 
-// Write stores the records. Once it returns they outlive the process, though perhaps not a power cut.
+// Write stores the records. Once it returns they outlive the process, and in [Store.UserData] a power cut.
 // It is not atomic: a failure or a kill may leave any of them unwritten.
 func (t Table) Write(records ...Record) error {
 	if len(records) == 0 {
@@ -66,11 +63,12 @@ func (t Table) Write(records ...Record) error {
 	for _, r := range records {
 		size += int64(len(r.Name) + len(r.Value))
 	}
-	if err := t.store.checkSpace(size); err != nil {
+	if err := t.store.CheckSpace(size); err != nil {
 		return err
 	}
 	t.store.traffic.Add(size)
-	err := t.store.use(func(db *badger.DB) error {
+	err := t.store.use(func(db *database) error {
+		t.store.journal.Load().note(t.prefix, records)
 		batch := db.NewWriteBatch()
 		defer batch.Cancel()
 		for _, r := range records {
@@ -78,7 +76,13 @@ func (t Table) Write(records ...Record) error {
 				return err
 			}
 		}
-		return batch.Flush()
+		if err := batch.Flush(); err != nil {
+			return err
+		} else if err := db.tally.count(db); err != nil || !strings.HasPrefix(t.prefix, userLetter) {
+			return err
+		}
+		// Badger's own Sync would miss a log that another write has just filled.
+		return syncFolder(db.Opts().Dir)
 	})
 	if err != nil {
 		return fmt.Errorf("write to %s: %w", t.store.dir, err)
@@ -113,28 +117,15 @@ func (t Table) Clear() error {
 }
 
 func (t Table) each(visit func(name string, item *badger.Item) error) error {
-	return t.view(func(txn *badger.Txn) error {
-		it := txn.NewIterator(badger.IteratorOptions{Prefix: []byte(t.prefix)})
-		defer it.Close()
-		for it.Rewind(); it.Valid(); it.Next() {
-			if err := visit(string(it.Item().Key()[len(t.prefix):]), it.Item()); err != nil {
-				return err
-			}
-		}
-		return nil
+	return t.read(func(db *database) error {
+		return db.each(t.prefix, func(item *badger.Item) error { return visit(string(item.Key()[len(t.prefix):]), item) })
 	})
 }
 
-func (t Table) view(read func(*badger.Txn) error) error {
-	err := t.store.use(func(db *badger.DB) error { return db.View(read) })
+func (t Table) read(do func(*database) error) error {
+	err := t.store.use(do)
 	if err == nil || errors.Is(err, ErrNotFound) {
 		return err
 	}
 	return fmt.Errorf("read from %s: %w", t.store.dir, err)
-}
-
-func (t Table) valueOf(item *badger.Item) ([]byte, error) {
-	value, err := item.ValueCopy([]byte{}) // never nil, which in a Record means a deletion
-	t.store.traffic.Add(int64(len(value)))
-	return value, err
 }

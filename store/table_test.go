@@ -67,7 +67,7 @@ func TestAWriteMayOutgrowATransaction(t *testing.T) {
 		records = append(records, Record{fmt.Sprint(i), make([]byte, 500)})
 	}
 	must(t, s.Contents().Write(records...))
-	must(t, s.Reclaim())
+	must(t, s.Reclaim(t.Context()))
 	sizes := map[string]int64{}
 	must(t, s.Contents().List(func(name string, size int64) { sizes[name] = size }))
 	if len(sizes) != len(records) || sizes["large"]>>20 != 20 {
