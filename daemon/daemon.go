@@ -74,7 +74,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 	})
 	defer func() { err = errors.Join(err, loader.Close()) }()
 	codebases := codebase.NewSet(codebase.Options{
-		Store: data, Analyzer: parsers, VectorIndex: codebase.VectorIndex(p.VectorIndex), Threads: threads, Logger: log,
+		Store: data, DataDir: p.paths.Data, Analyzer: parsers, VectorIndex: codebase.VectorIndex(p.VectorIndex), Threads: threads, Logger: log,
 		IntegrityInterval: time.Duration(p.IntegritySeconds) * time.Second,
 		Watch:             watch.Options{CookieDir: filepath.Dir(p.paths.Socket), Poll: p.Poll},
 	})

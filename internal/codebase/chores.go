@@ -27,14 +27,17 @@ type janitor struct {
 	collected bool // since the start
 	// freedAt is what had been allocated when memory was last given back.
 	freedAt uint64
+	losses  int64 // the store's count, when it was last looked at
 }
 
 // doChores runs until ctx ends. An idle daemon has none but the integrity check.
-func (s *Set) doChores(ctx context.Context) {
-	j := &janitor{Set: s}
+func (s *Set) doChores(ctx context.Context, losses int64) {
+	j := &janitor{Set: s, losses: losses}
 	for {
 		var checkDue <-chan time.Time
-		if s.IntegrityInterval > 0 {
+		if j.anyUnstored() {
+			checkDue = time.After(retryInterval)
+		} else if s.IntegrityInterval > 0 {
 			checkDue = time.After(j.untilCheck())
 		}
 		select {
@@ -77,6 +80,9 @@ func (j *janitor) tidy(ctx context.Context) error {
 	if slices.ContainsFunc(j.Every(), func(c *Codebase) bool { return c.progress.Load() != nil }) {
 		return err // the end of that job will ask again
 	}
+	if j.storeMissed(ctx); j.anyUnstored() {
+		return err // what the store lacks would pass for garbage
+	}
 	for _, c := range j.Every() {
 		checked := c.Integrity().CheckedAt
 		if c.Available() && (checked.IsZero() || j.IntegrityInterval > 0 && time.Since(checked) >= j.IntegrityInterval) {
@@ -88,7 +94,7 @@ func (j *janitor) tidy(ctx context.Context) error {
 		j.replaced.Store(0)
 		failure := j.collect(ctx, all)
 		if j.collected = !errors.Is(failure, errBusy); j.collected {
-			err = errors.Join(err, failure)
+			err = errors.Join(err, failure, j.Store.Reclaim(ctx))
 		} else {
 			j.spaceWanted.CompareAndSwap(false, all)
 			j.choresDue.send()

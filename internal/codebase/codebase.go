@@ -49,9 +49,11 @@ type Codebase struct {
 	// suspects are files that a reader found changed, though no event said so.
 	suspects chan string
 	// busy is set from before the writer takes changes from the watcher until it has published them.
-	busy      atomic.Bool
-	progress  atomic.Pointer[Progress] // nil unless the writer has a long job
-	problems  problems
+	busy     atomic.Bool
+	progress atomic.Pointer[Progress] // nil unless the writer has a long job
+	problems problems
+	// unstored is set from when the store misses a write until that has been made up for.
+	unstored  atomic.Bool
 	integrity atomic.Pointer[Integrity]
 	askedAt   atomic.Int64 // when the barrier was last passed, in nanoseconds since 1970
 

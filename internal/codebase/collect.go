@@ -81,10 +81,8 @@ func (s *Set) collect(ctx context.Context, all bool) error {
 	vectors := vectorMarks{set: s, used: map[string]bool{}, marked: map[fileVersion]bool{}}
 	if err := vectors.mark(ctx, files); err != nil {
 		return err
-	} else if err := s.sweep(ctx, roots, &vectors); err != nil {
-		return err
 	}
-	return s.Store.Reclaim()
+	return s.sweep(ctx, roots, &vectors)
 }
 
 // sweep deletes the garbage, while no writer can find a use for it.

@@ -32,6 +32,9 @@ type problems struct {
 
 // report records the outcome of an attempt, and logs it if it differs from the last of that name.
 func (c *Codebase) report(name string, err error) {
+	if name == ProblemStore && err != nil && !c.unstored.Swap(true) {
+		c.set.choresDue.send()
+	}
 	p := &c.problems
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -53,6 +56,15 @@ func (p *problems) get(name string) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.messages[name]
+}
+
+// Problems returns the present troubles of the store, which all codebases share.
+func (s *Set) Problems() []Problem {
+	var all []Problem
+	for _, p := range s.Store.Problems() {
+		all = append(all, Problem(p))
+	}
+	return all
 }
 
 // Problems returns the codebase's present troubles.

@@ -66,7 +66,8 @@ func NewSet(opts Options) *Set {
 	s.members.Store(&members{})
 	ctx, cancel := context.WithCancel(context.Background())
 	s.cancel = cancel
-	s.workers.Go(func() { s.doChores(ctx) })
+	losses := opts.Store.Losses()
+	s.workers.Go(func() { s.doChores(ctx, losses) })
 	return s
 }
 

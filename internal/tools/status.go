@@ -86,6 +86,9 @@ func (s *Service) problems(codebases []*codebase.Codebase) []api.Problem {
 	if _, err := s.Model.Status(); err != nil {
 		problems = append(problems, api.Problem{Name: "model", Message: err.Error()})
 	}
+	for _, p := range s.Codebases.Problems() {
+		problems = append(problems, api.Problem{Name: p.Name, Message: p.Message})
+	}
 	for _, c := range codebases {
 		for _, p := range c.Problems() {
 			problems = append(problems, api.Problem{Name: p.Name, Codebase: c.Name, Message: p.Message})
