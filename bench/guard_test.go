@@ -17,7 +17,7 @@ func TestGuard(t *testing.T) {
 		floor float64
 	}{
 		"keywords":      {"none", 0.69},
-		"default model": {"", 0.69},
+		"default model": {"", 0.73},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var report strings.Builder

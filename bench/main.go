@@ -26,6 +26,8 @@ var commands = []command{
 	{"fresh", "time from a write, a checkout or a new worktree to a correct answer, beside ripgrep's", freshCommand},
 	{"kills", "kill the daemon at random moments, and verify its index after each", killsCommand},
 	{"rank", "score semantic_search on queries whose answers are known, beside semble", rankCommand},
+	{"commits", "make queries for rank from the subjects of a git history", commitsCommand},
+	{"fit", "fit the weights of the ranker's signals, and measure what each is worth", fitCommand},
 }
 
 // A command is one benchmark.

@@ -144,7 +144,7 @@ func askRanking(ctx context.Context, client *harness.Client, query string) (rank
 	}
 	r := ranking{lowSignal: slices.Contains(result.Diagnostics, "low_signal"), rerankSkipped: result.RerankSkipped}
 	for i, hit := range result.Results {
-		r.Hits = append(r.Hits, placeOf(hit))
+		r.Hits = append(r.Hits, relevance.PlaceOf(hit))
 		r.Offsets = append(r.Offsets, utf8.RuneCountInString(reply.Text[:starts[i][0]]))
 	}
 	r.Offsets = append(r.Offsets, utf8.RuneCountInString(reply.Text))

@@ -164,7 +164,3 @@ func (e *exam) serve(ctx context.Context, s suite, ask func(*harness.Daemon) err
 	}
 	return status, d.Stop(ctx)
 }
-
-func placeOf(hit api.Hit) relevance.Place {
-	return relevance.Place{Path: hit.File, First: hit.LineStart, Last: hit.LineEnd}
-}

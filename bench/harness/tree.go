@@ -69,14 +69,19 @@ func (t Tree) Copy(from Tree, suffix string, files ...File) error {
 
 // Git runs git in the tree, without the user's settings and with no upkeep in the background.
 func (t Tree) Git(ctx context.Context, args ...string) error {
+	_, err := t.GitOutput(ctx, args...)
+	return err
+}
+
+// GitOutput is Git, and returns what git printed.
+func (t Tree) GitOutput(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-C", string(t), "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
 	}, args...)...)
 	// Under a git hook, GIT_DIR and its kin would point the command at another repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	_, err := Output(cmd)
-	return err
+	return Output(cmd)
 }
 
 // Commit records all that is in the tree on a new branch, and makes the tree a repository if it is not one.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
 )
 
 // A Repo is a repository and its queries.
@@ -54,6 +56,9 @@ type Place struct {
 	First int `json:"start_line"`
 	Last  int `json:"end_line"`
 }
+
+// PlaceOf returns where a hit is.
+func PlaceOf(hit api.Hit) Place { return Place{hit.File, hit.LineStart, hit.LineEnd} }
 
 type placeObject Place // without the methods
 

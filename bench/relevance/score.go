@@ -10,14 +10,18 @@ import (
 // Depth is how many hits are scored.
 const Depth = 10
 
+// SameFile reports whether two paths are equal, but for leading folders that one of them lacks.
+func SameFile(a, b string) bool {
+	return a == b || strings.HasSuffix(a, "/"+b) || strings.HasSuffix(b, "/"+a)
+}
+
 // Matches reports whether a hit is in the target's file and, if the target has lines, overlaps them.
-// Either path may lack leading folders of the other.
 func Matches(hit, target Place) bool {
-	sameFile := hit.Path == target.Path || strings.HasSuffix(hit.Path, "/"+target.Path) || strings.HasSuffix(target.Path, "/"+hit.Path)
-	return sameFile && (target.Last == 0 || hit.First <= target.Last && target.First <= hit.Last)
+	return SameFile(hit.Path, target.Path) && (target.Last == 0 || hit.First <= target.Last && target.First <= hit.Last)
 }
 
 // Ranks returns, in order, each rank from 1 to Depth at which a target is first matched.
+// A hit that matches two targets counts once, so that no score passes 1.
 func (q Query) Ranks(hits []Place) []int {
 	var ranks []int
 	for _, target := range q.Targets() {

@@ -88,6 +88,7 @@ var layers = [][]rule{
 		{pkg: "internal/model", never: transports},
 	},
 	{
+		{pkg: "internal/backup", never: transports},
 		{pkg: "internal/reindex", never: transports},
 	},
 	{
@@ -101,6 +102,9 @@ var layers = [][]rule{
 	},
 	{
 		{pkg: "bench/relevance", never: daemonSide},
+	},
+	{
+		{pkg: "bench/fit", never: daemonSide},
 	},
 	{
 		{pkg: "bench", never: daemonSide},
