@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/codenavi/codenavi/internal/admin"
+	"github.com/codenavi/codenavi/internal/backup"
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/embed"
 	"github.com/codenavi/codenavi/internal/model"
@@ -60,6 +61,14 @@ func Run(ctx context.Context, opts Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, data.Close()) }()
+	backups := backup.NewShelf(data, p.paths.Data, p.paths.Settings, log)
+	if restored, err := backups.Finish(); err != nil {
+		log.Warn(err.Error())
+	} else if restored {
+		if p, err = newPlan(opts); err != nil {
+			return err
+		}
+	}
 	web, socket, err := listen(p)
 	if err != nil {
 		return err
@@ -88,7 +97,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 		}
 	}
 	return serve(ctx, web, socket, p.ToolProfile, log, &tools.Service{
-		Codebases: codebases, Model: loader, Reindex: runner,
+		Codebases: codebases, Model: loader, Reindex: runner, Backups: backups,
 		DefaultCodebase: p.DefaultCodebase, SyncTimeout: p.SyncTimeout, SettingsPath: p.paths.Settings,
 		Endpoint: "http://" + web.Addr().String() + "/mcp", DataDir: p.paths.Data, StartedAt: time.Now(),
 	})

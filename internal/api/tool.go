@@ -18,6 +18,7 @@ const (
 	GroupSearch Group = "search"
 	GroupBrowse Group = "browse"
 	GroupIndex  Group = "index"
+	GroupBackup Group = "backup"
 	GroupMeta   Group = "meta"
 )
 

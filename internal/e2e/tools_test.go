@@ -42,6 +42,8 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 		{"reindex_status", `{}`, "Full reindex of shop completed", "reindex-status", `"state": "completed"`},
 		{"reindex", `{}`, "Incremental reindex of shop started", "reindex", `"full": false`},
 		{"cancel_reindex", `{}`, "No reindex is currently running.", "reindex-cancel", `"state": "completed"`},
+		{"backup", `{}`, "Backup created: backup_", "backup", `"backup_id": "backup_`},
+		{"restore", `{"backup_id": ""}`, "  backup_", "restore", `"backup_id": "backup_`},
 		{"reveal_tools", `{"call": "find_references", "args": "{\"name\": \"ChargeCard\"}"}`, "(function: main)", "", ""},
 	} {
 		contains(t, agent.call(c.tool, c.args), c.text)

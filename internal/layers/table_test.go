@@ -47,6 +47,7 @@ var layers = [][]rule{
 		{pkg: "internal/config"},
 		{pkg: "internal/contain"},
 		{pkg: "internal/download"},
+		{pkg: "internal/fuzzy"},
 		{pkg: "internal/language", notItself: disk},
 		{pkg: "internal/source"},
 		{pkg: "internal/source/gitconfig"},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/backup"
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/model"
 	"github.com/codenavi/codenavi/internal/reindex"
@@ -19,6 +20,7 @@ type Service struct {
 	Codebases *codebase.Set
 	Model     *model.Loader
 	Reindex   *reindex.Runner
+	Backups   *backup.Shelf
 
 	// DefaultCodebase answers the calls that name none. It may be empty.
 	DefaultCodebase string
@@ -71,6 +73,9 @@ var handlers = map[*api.Tool]handler{
 	api.CancelReindex.Tool:      handle(api.CancelReindex, call.cancelReindex),
 	api.Explain.Tool:            handle(api.Explain, call.explain),
 	api.Verify.Tool:             handle(api.Verify, call.verify),
+	api.Backup.Tool:             handle(api.Backup, call.backup),
+	api.Restore.Tool:            handle(api.Restore, call.restore),
+	api.ReindexCompare.Tool:     handle(api.ReindexCompare, call.reindexCompare),
 }
 
 // Call runs a tool.

@@ -1,0 +1,106 @@
+package backup
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"slices"
+
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/codenavi/codenavi/internal/config"
+	"github.com/codenavi/codenavi/internal/source/redact"
+)
+
+// readSettings returns the text of a settings file, which need not exist, in UTF-8.
+func readSettings(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("read the settings: %w", err)
+	}
+	return text, nil
+}
+
+// configured returns the codebases of a settings file, which must be valid.
+func configured(path string) ([]config.Codebase, error) {
+	settings, err := config.Load(path, nil, func(name string) string {
+		if name == "HOME" {
+			return os.Getenv(name)
+		}
+		return ""
+	})
+	return settings.Codebases, err
+}
+
+// parseSettings returns a nil object unless the text is one. The object is part of the root.
+func parseSettings(text []byte) (root hujson.Value, object *hujson.Object) {
+	root, err := hujson.Parse(text)
+	if err != nil { // the parser wants a last comment ended
+		root, err = hujson.Parse(append(slices.Clone(text), '\n'))
+	}
+	if err == nil {
+		object, _ = root.Value.(*hujson.Object)
+	}
+	return root, object
+}
+
+// isSecret reports whether a setting is a token, or a URL with a password.
+func isSecret(m hujson.ObjectMember) bool {
+	value, _ := m.Value.Value.(hujson.Literal)
+	if address, err := url.Parse(value.String()); err == nil && address.User != nil {
+		return true
+	}
+	return slices.ContainsFunc(config.Keys(), func(k config.Key) bool { return k.Name == nameOf(m) && k.Flag == "" })
+}
+
+// withoutSecrets drops the secret settings, and redacts those in comments. A text that does not parse is redacted whole.
+func withoutSecrets(text []byte) []byte {
+	root, object := parseSettings(text)
+	if object == nil {
+		return redact.Secrets(settingsFile, slices.Clone(text))
+	}
+	object.Members = slices.DeleteFunc(object.Members, isSecret)
+	comments := []*hujson.Extra{&root.BeforeExtra, &root.AfterExtra, &object.AfterExtra}
+	for i := range object.Members {
+		comments = append(comments, &object.Members[i].Name.BeforeExtra, &object.Members[i].Value.AfterExtra)
+	}
+	for _, comment := range comments {
+		if *comment != nil { // nil means that no comma follows
+			if *comment = redact.Secrets(settingsFile, slices.Clone(*comment)); !comment.IsValid() {
+				*comment = hujson.Extra("\n")
+			}
+		}
+	}
+	return root.Pack()
+}
+
+// withSecretsOf returns a backup's settings with the secrets of the current ones, which replace any setting of the same name.
+func withSecretsOf(current, saved []byte) []byte {
+	_, from := parseSettings(current)
+	if from == nil || !slices.ContainsFunc(from.Members, isSecret) {
+		return saved
+	}
+	root, to := parseSettings(saved)
+	if to == nil { // there was no file, or one of only comments
+		root, to = parseSettings(append(slices.Clone(saved), "\n{\n}\n"...))
+	}
+	for _, secret := range from.Members {
+		if isSecret(secret) {
+			secret.Name.BeforeExtra, secret.Value.AfterExtra = hujson.Extra("\n  "), nil
+			to.Members = slices.DeleteFunc(to.Members, func(m hujson.ObjectMember) bool { return nameOf(m) == nameOf(secret) })
+			to.Members = slices.Insert(to.Members, 0, secret)
+		}
+	}
+	return root.Pack()
+}
+
+func nameOf(m hujson.ObjectMember) string {
+	name, _ := m.Name.Value.(hujson.Literal) // the parser allows nothing else
+	return name.String()
+}

@@ -1,0 +1,130 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/codebase"
+)
+
+func (c call) backup(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
+	c.configuring.Lock() // so that the settings and the store have the same codebases
+	defer c.configuring.Unlock()
+	codebases := c.Codebases.All()
+	notes := c.catchUpNotes(ctx, codebases)
+	made, err := c.Backups.Create(ctx, codebases)
+	if err != nil {
+		return api.Answer{}, api.Unavailable("%v", err)
+	}
+	if c.Scope != "" {
+		notes = nil // they name other codebases
+	}
+	message := "Backup created: " + made.ID
+	return withRemarks(api.Answer{Text: message, Message: message, Data: made, Count: 1, Total: 1, Notes: notes}), nil
+}
+
+// catchUpNotes passes the barrier, and names the codebases whose index is still not that of the disk.
+func (s *Service) catchUpNotes(ctx context.Context, codebases []*codebase.Codebase) (notes []string) {
+	for _, status := range s.statuses(ctx, codebases) {
+		if status.State == api.Indexing || status.State == api.OutOfService {
+			notes = append(notes, fmt.Sprintf("%s is %s; its index is taken as it stands.", status.Name, describeState(status)))
+		}
+	}
+	return notes
+}
+
+func (c call) restore(ctx context.Context, args api.RestoreArgs) (api.Answer, error) {
+	id := strings.TrimSpace(args.BackupID)
+	if c.Scope != "" {
+		return api.Answer{}, api.Invalid("a restore replaces the data of every codebase, and this connection serves only %s", c.Scope).
+			WithHint("Connect to %s, or run: codenavictl restore", c.Endpoint)
+	} else if id == "" {
+		return c.listBackups()
+	} else if c.Reindex.Status().State == api.RunRunning {
+		return api.Answer{}, api.Unavailable("a reindex is running").WithHint("Wait for it, or stop it with: codenavictl reindex-cancel")
+	}
+	c.configuring.Lock()
+	defer c.configuring.Unlock()
+	done, err := c.Backups.Restore(ctx, id, c.Codebases, SpecOf)
+	if _, explained := errors.AsType[*api.Error](err); explained {
+		return api.Answer{}, err
+	} else if err != nil {
+		return api.Answer{}, api.Unavailable("%v", err)
+	}
+	answer := api.Answer{Message: "Restored " + id, Data: done, Count: 1, Total: 1, Hint: "To undo it, restore " + done.Replaced.ID}
+	answer.Text = answer.Message + ". Files that have changed since are being indexed."
+	if done.SettingsChanged {
+		answer.Notes = append(answer.Notes, "The settings were restored too. Their codebases are served now, and the rest applies once codenavid is restarted.")
+	} else if done.SettingsFault != "" {
+		answer.Notes = append(answer.Notes, "The settings were left as they are, since the backup's are not valid: "+done.SettingsFault)
+	}
+	return withRemarks(answer), nil
+}
+
+func (c call) listBackups() (api.Answer, error) {
+	backups, err := c.Backups.List()
+	if err != nil {
+		return api.Answer{}, api.Unavailable("%v", err)
+	}
+	answer := api.Answer{Message: counted(len(backups), "backup"), Data: backups, Count: len(backups), Total: len(backups)}
+	var p page
+	p.line("Backups, newest first, named for their time in UTC:")
+	for _, b := range backups {
+		p.line("  %s (%.1f MB)", b.ID, max(0.1, float64(b.Bytes)/(1<<20)))
+	}
+	if answer.Text = p.String(); len(backups) == 0 {
+		answer.Text, answer.Hint = "There are no backups.", "Make one with: codenavictl backup"
+	}
+	return withRemarks(answer), nil
+}
+
+func (c call) reindexCompare(ctx context.Context, args api.CompareArgs) (api.Answer, error) {
+	if args.List {
+		return c.listBackups()
+	}
+	codebases, err := c.orAll(args.Codebase)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	notes := c.catchUpNotes(ctx, codebases)
+	comparisons, err := c.Backups.Compare(strings.TrimSpace(args.Backup), codebases)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	var p page
+	for _, one := range comparisons {
+		renderComparison(&p, one)
+	}
+	return withRemarks(api.Answer{
+		Text: p.String(), Message: "Compared " + counted(len(comparisons), "codebase") + " with " + comparisons[0].Backup,
+		Data: comparisons, Count: len(comparisons), Total: len(comparisons), Notes: notes,
+	}), nil
+}
+
+func renderComparison(p *page, c api.Comparison) {
+	switch {
+	case !c.InBackup:
+		p.line("%s is not in %s. It now has %s.", c.Codebase, c.Backup, counted(c.Now.Files, "file"))
+		return
+	case len(slices.Concat(c.Added, c.Removed, c.Changed)) == 0:
+		p.line("%s is as it was in %s (%s).", c.Codebase, c.Backup, counted(c.Now.Files, "file"))
+		return
+	}
+	p.line("%s since %s: %d added, %d removed, %d changed", c.Codebase, c.Backup, len(c.Added), len(c.Removed), len(c.Changed))
+	p.line("  files %d → %d, chunks %d → %d, symbols %d → %d", c.Then.Files, c.Now.Files, c.Then.Chunks, c.Now.Chunks, c.Then.Symbols, c.Now.Symbols)
+	list := func(what string, paths []string) {
+		for _, path := range head(paths, mostDifferences) {
+			p.line("  %-7s %s", what, shownPath(path))
+		}
+		if more := len(paths) - mostDifferences; more > 0 {
+			p.line("  and %d more %s, which --json lists", more, what)
+		}
+	}
+	list("added", c.Added)
+	list("removed", c.Removed)
+	list("changed", c.Changed)
+}
