@@ -28,6 +28,7 @@ const (
 //	enum     the allowed values, separated by commas
 //	alias    a second accepted name
 //	cli      the flag in codenavictl, or an upper-case placeholder for a positional argument
+//	unlisted "true" if the argument is for people, and is left out of what agents are shown
 type Param struct {
 	Name     string
 	Type     Type
@@ -36,6 +37,7 @@ type Param struct {
 	Default  string
 	Enum     []string
 	Alias    string
+	Unlisted bool
 	// Exactly one of Flag and Placeholder is set.
 	Flag        string
 	Placeholder string
@@ -57,6 +59,7 @@ func paramsOf(args reflect.Type) []Param {
 			Required: field.Tag.Get("required") == "true",
 			Default:  field.Tag.Get("default"),
 			Alias:    field.Tag.Get("alias"),
+			Unlisted: field.Tag.Get("unlisted") == "true",
 			field:    field.Index,
 		}
 		if values := field.Tag.Get("enum"); values != "" {

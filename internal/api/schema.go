@@ -22,6 +22,9 @@ type Schema struct {
 func (t *Tool) InputSchema() *Schema {
 	schema := &Schema{Type: Object, Properties: map[string]*Schema{}}
 	for _, p := range t.Params {
+		if p.Unlisted {
+			continue
+		}
 		property := &Schema{Type: p.Type, Description: p.Doc, Default: p.defaultJSON(), Enum: p.Enum}
 		switch p.Type {
 		case Array:

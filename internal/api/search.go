@@ -23,6 +23,7 @@ type SearchArgs struct {
 	Filters
 	SourceTypeFilter string `json:"source_type_filter" cli:"type" enum:"code,doc,web" doc:"Only this kind of source"`
 	MaxChars         int    `json:"max_chars" default:"0" doc:"Size budget; 0 means 15000. Hits past it come without code"`
+	Explain          bool   `json:"explain" default:"false" unlisted:"true" doc:"Show the signals behind each hit's score"`
 	InCodebase
 }
 
@@ -69,6 +70,17 @@ type Hit struct {
 type SearchRow struct {
 	FilePath string `json:"file_path"`
 	Hit
+	// Signals are given under explain. Those whose value is zero are left out.
+	Signals []Signal `json:"signals,omitempty"`
+}
+
+// A Signal is one reason for a hit's place. Hits are ordered by the sum of each value times its weight.
+type Signal struct {
+	Name   string  `json:"name"`
+	Value  float64 `json:"value"`
+	Weight float64 `json:"weight"`
+	// Fixed is set if the weight is chosen by judgement, and not fitted to labelled queries.
+	Fixed bool `json:"fixed,omitempty"`
 }
 
 // FileSearch answers with []FileRow.
