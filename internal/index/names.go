@@ -9,7 +9,7 @@ import (
 )
 
 // A segment's distinct symbol names are folded and laid end to end, each with a newline after it, so that one
-// pass of strings.Index finds a fragment in all of them. A name's offset there is the key to its list of symbols.
+// pass finds a fragment in all of them. A name's offset there is the key to its list of symbols.
 
 // FoldName returns a name in lower case and without separators, so that readFile and read_file are alike.
 func FoldName(name string) string {
@@ -27,23 +27,86 @@ type SymbolRef struct {
 	Symbol int32
 }
 
-// SymbolsWith yields the symbols, live or not, whose folded names hold fragment, with those names.
-// The fragment is folded, and not empty.
-func (s *Segment) SymbolsWith(fragment string) iter.Seq2[SymbolRef, string] {
-	return func(yield func(SymbolRef, string) bool) {
+// A Name is one of a segment's distinct symbol names.
+type Name struct {
+	Folded string
+	number int
+}
+
+func (s *Segment) name(number int) Name {
+	end := len(s.names)
+	if number+1 < len(s.symbols.keys) {
+		end = int(s.symbols.keys[number+1])
+	}
+	return Name{s.names[s.symbols.keys[number] : end-1], number}
+}
+
+// Names yields the names of the segment's symbols, live or not.
+func (s *Segment) Names() iter.Seq[Name] {
+	return func(yield func(Name) bool) {
+		for number := range s.symbols.keys {
+			if !yield(s.name(number)) {
+				return
+			}
+		}
+	}
+}
+
+// NamesWith yields those of the names that hold a fragment, which is folded and not empty.
+func (s *Segment) NamesWith(fragment string) iter.Seq[Name] {
+	return func(yield func(Name) bool) {
+		rare := rarest(fragment)
 		for from := 0; ; {
-			at := strings.Index(s.names[from:], fragment)
+			at := indexBy(s.names[from:], fragment, rare)
 			if at < 0 {
 				return
 			}
 			after, _ := slices.BinarySearch(s.symbols.keys, uint64(from+at+1))
-			start := int(s.symbols.keys[after-1])
-			from = start + strings.IndexByte(s.names[start:], '\n')
-			for n := range s.symbols.at(after - 1).numbers() {
-				file := s.firstSymbol.owner(n)
-				if !yield(SymbolRef{file, int32(n - int(s.firstSymbol[file]))}, s.names[start:from]) {
-					return
-				}
+			name := s.name(after - 1)
+			if from = int(s.symbols.keys[after-1]) + len(name.Folded); !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// commonLetters are in the order of how often names have them, the commonest first.
+const commonLetters = "etsraiondlcpmufgvhbxwky"
+
+// rarest returns the offset of the byte of a fragment that the fewest names are likely to have.
+func rarest(fragment string) int {
+	rarity := func(i int) uint { return uint(strings.IndexByte(commonLetters, fragment[i])) } // highest if it is not there
+	best := 0
+	for i := range len(fragment) {
+		if rarity(i) > rarity(best) {
+			best = i
+		}
+	}
+	return best
+}
+
+// indexBy is strings.Index, but skips ahead by the byte at a given offset of the fragment.
+// strings.Index skips by the first, and goes byte by byte once that proves common.
+func indexBy(text, fragment string, offset int) int {
+	for at := 0; at+len(fragment) <= len(text); at++ {
+		skip := strings.IndexByte(text[at+offset:], fragment[offset])
+		if skip < 0 {
+			break
+		}
+		if at += skip; text[at] == fragment[0] && strings.HasPrefix(text[at:], fragment) {
+			return at
+		}
+	}
+	return -1
+}
+
+// SymbolsCalled yields the symbols, live or not, that have one of the segment's names.
+func (s *Segment) SymbolsCalled(name Name) iter.Seq[SymbolRef] {
+	return func(yield func(SymbolRef) bool) {
+		for n := range s.symbols.at(name.number).numbers() {
+			file := s.firstSymbol.owner(n)
+			if !yield(SymbolRef{file, int32(n - int(s.firstSymbol[file]))}) {
+				return
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"path"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/outline"
@@ -14,79 +13,74 @@ type FileHit struct {
 	Score float32 // from 0 to 1
 	// Best is the chunk that matched best. It is empty if only the path did.
 	Best outline.Span
+	// Near is set if the path matches only when a typo is forgiven.
+	Near bool
 }
 
-// contentShare is the part of a file's score that its text can earn. A close match of its name outweighs it.
-const contentShare = 0.4
+// contentShare is the part that a file's text can earn of the score that its path leaves. A file of the asked name outweighs it.
+const contentShare = 0.5
 
 // FilesLike returns at most limit files whose paths or contents answer a query, the best first.
+// Typos are forgiven only where no path fits well as typed.
 func (s *Scope) FilesLike(q Query, limit int) []FileHit {
-	byContent := map[File]Hit{}
-	for _, hit := range s.Rank(q, 4*limit) {
-		if _, ok := byContent[hit.File]; !ok {
-			byContent[hit.File] = hit
+	asked := readPath(q.Text)
+	found, closest := map[File]FileHit{}, float32(0) // with the fits of their paths as their scores
+	for f := range s.files() {
+		if fit := asked.fit(f, false); fit > 0 {
+			found[f], closest = FileHit{File: f, Score: fit}, max(closest, fit)
 		}
 	}
-	asked := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(q.Text)), "./")
-	fields := strings.FieldsFunc(asked, func(r rune) bool { return strings.ContainsRune(" /_-", r) })
-	hits := s.bestFiles(limit, func(f File) float32 {
-		fit := pathFit(strings.ToLower(f.Path), asked, fields)
-		return (1-contentShare)*fit*(0.8+0.2*usualPriors[f.Role]) + contentShare*byContent[f].Score
-	})
-	for i := range hits {
-		hits[i].Best = byContent[hits[i].File].Chunk.Span
+	if closest < goodPathFit {
+		for f := range s.files() {
+			if fit := asked.fit(f, true); fit > 0 && fit > found[f].Score {
+				found[f] = FileHit{File: f, Score: fit, Near: true}
+			}
+		}
 	}
-	return hits
+
+	byContent := map[File]float32{}
+	if closest < sameFileName || !strings.ContainsAny(q.Text, `./\`) { // whoever gives a file's whole name does not want its mentions
+		for _, hit := range s.Rank(q, 4*limit) {
+			if _, ok := byContent[hit.File]; !ok {
+				byPath := found[hit.File]
+				found[hit.File], byContent[hit.File] = FileHit{hit.File, byPath.Score, hit.Chunk.Span, byPath.Near}, hit.Score
+			}
+		}
+	}
+
+	best := topk.New(limit, compareFileHits)
+	for f, hit := range found {
+		fit := hit.Score
+		if fit < samePath {
+			fit *= 0.8 + 0.2*usualPriors[f.Role]
+		}
+		if closest >= sameFileName && hit.Score < sameFileName {
+			fit *= 0.8
+		}
+		best.Offer(hit, fit+(1-fit)*contentShare*(1-closest/2)*byContent[f])
+	}
+	return scoredFiles(best)
 }
 
 // FilesWhere returns at most limit files whose paths match, source and shallow files first, and counts them all.
 func (s *Scope) FilesWhere(match func(path string) bool, limit int) (hits []FileHit, total int) {
-	hits = s.bestFiles(limit, func(f File) float32 {
-		if !match(f.Path) {
-			return 0
-		}
-		total++
-		return usualPriors[f.Role] / (1 + 0.05*float32(strings.Count(f.Path, "/")))
-	})
-	return hits, total
-}
-
-func (s *Scope) bestFiles(limit int, score func(File) float32) []FileHit {
-	best := topk.New(limit, compareFiles)
+	best := topk.New(limit, compareFileHits)
 	for f := range s.files() {
-		if score := score(f); score > 0 {
-			best.Offer(f, score)
+		if match(f.Path) {
+			total++
+			best.Offer(FileHit{File: f}, usualPriors[f.Role]/(1+0.05*float32(strings.Count(f.Path, "/"))))
 		}
 	}
+	return scoredFiles(best), total
+}
+
+func compareFileHits(a, b FileHit) int { return compareFiles(a.File, b.File) }
+
+func scoredFiles(best *topk.Best[FileHit]) []FileHit {
 	var hits []FileHit
 	for _, scored := range best.Sorted() {
-		hits = append(hits, FileHit{File: scored.Item, Score: scored.Score})
+		scored.Item.Score = scored.Score
+		hits = append(hits, scored.Item)
 	}
 	return hits
-}
-
-// pathFit scores a path against what was asked and its fields, all in lower case. Of two that fit alike, the shorter wins.
-func pathFit(filePath, asked string, fields []string) float32 {
-	for _, field := range fields {
-		if !strings.Contains(filePath, field) {
-			return 0
-		}
-	}
-	name, bare := path.Base(filePath), strings.TrimSuffix(filePath, path.Ext(filePath))
-	var fit float32
-	switch {
-	case len(fields) == 0:
-		return 0
-	case strings.HasSuffix("/"+filePath, "/"+asked):
-		fit = 0.95
-	case strings.HasSuffix("/"+bare, "/"+asked), strings.HasSuffix("/"+bare, "/"+strings.Join(fields, "/")):
-		fit = 0.85
-	case strings.Contains(name, asked):
-		fit = 0.45
-	case strings.Contains(filePath, asked), strings.Contains(name, fields[len(fields)-1]):
-		fit = 0.35
-	default:
-		fit = 0.2
-	}
-	return fit + 0.05*min(float32(len(asked))/float32(len(filePath)), 1)
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codenavi/codenavi/internal/fuzzy"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/topk"
-	"github.com/codenavi/codenavi/internal/words"
 )
 
 // A Symbol is one of a file's symbols.
@@ -32,101 +32,204 @@ func SplitName(text string) (qualifiers []string, name string) {
 	return parts[:len(parts)-1], parts[len(parts)-1]
 }
 
+// A SymbolHit is a symbol that answers a name.
+type SymbolHit struct {
+	Symbol
+	// Near is set if the symbol is only a guess at what was meant: its name does not hold what was asked for.
+	Near bool
+}
+
+// The fit of a name that is what was asked for. It outweighs any difference in standing from a name that is not.
+const sameName, sameFolded = 10_000, 5000
+
 // Symbols returns at most limit symbols whose names are or hold a name, the closest first, and counts them all.
 // A qualifier must name something that encloses the symbol, its file or one of its folders.
 // With no kinds given, it finds all but the sections of documents.
 func (s *Scope) Symbols(text string, kinds []outline.Kind, limit int) (found []Symbol, total int) {
+	l := s.lookUp(text, kinds, limit)
+	for _, scored := range l.best.Sorted() {
+		found = append(found, scored.Item.Symbol)
+	}
+	return found, l.total
+}
+
+// A lookup gathers the symbols that answer a name.
+type lookup struct {
+	*Scope
+	kinds      []outline.Kind
+	qualifiers []string
+	name       string
+	fragment   string // name, folded
+
+	best         *topk.Best[SymbolHit]
+	limit, total int
+	// whole counts the symbols that have the name itself, and aligned those in which it starts at a word.
+	whole, aligned int
+	spelling       fuzzy.Name // of the symbol in hand
+}
+
+func (s *Scope) lookUp(text string, kinds []outline.Kind, limit int) *lookup {
 	text = strings.TrimSpace(text)
 	qualifiers, name := SplitName(text)
-	// A name may itself hold the marks, as operator() and module.exports do.
-	if found, total = s.symbols(nil, text, kinds, limit); name == text || len(found) > 0 && found[0].Declaration().Name == text {
-		return found, total
-	}
-	return s.symbols(qualifiers, name, kinds, limit)
-}
-
-func (s *Scope) symbols(qualifiers []string, name string, kinds []outline.Kind, limit int) (found []Symbol, total int) {
-	fragment := index.FoldName(name)
-	if fragment == "" {
-		return nil, 0
-	}
-	best := topk.New(limit, func(a, b Symbol) int { return cmp.Or(compareFiles(a.File, b.File), cmp.Compare(a.Index, b.Index)) })
-	for _, p := range s.parts {
-		for ref, folded := range p.SymbolsWith(fragment) {
-			if !p.admitted.Has(ref.File) {
-				continue
-			}
-			symbol := Symbol{p.file(ref.File), ref.Symbol}
-			d := symbol.Declaration()
-			wanted := slices.Contains(kinds, d.Kind) || len(kinds) == 0 && d.Kind != outline.Section
-			if fit := qualifierFit(symbol, qualifiers); wanted && fit > 0 {
-				total++
-				best.Offer(symbol, fit*nameFit(d.Name, folded, name, fragment)*standing(symbol))
-			}
+	if name != text { // a name may itself hold the marks, as operator() and module.exports do
+		l := s.newLookup(nil, text, kinds, limit)
+		if l.addHolders(); l.whole > 0 {
+			return l
 		}
 	}
-	for _, scored := range best.Sorted() {
-		found = append(found, scored.Item)
-	}
-	return found, total
+	l := s.newLookup(qualifiers, name, kinds, limit)
+	l.addHolders()
+	return l
 }
 
-// nameFit scores a name that holds what was asked for. The steps are wide enough that standing seldom outweighs one.
-func nameFit(name, folded, asked, fragment string) float32 {
-	share := float32(len(fragment)) / float32(len(folded))
-	switch {
-	case name == asked:
-		return 100
-	case folded == fragment:
-		return 50
-	case strings.HasPrefix(folded, fragment):
-		return 4 + 4*share
-	case startsAtWord(name, fragment):
-		return 3 + 3*share
+func (s *Scope) newLookup(qualifiers []string, name string, kinds []outline.Kind, limit int) *lookup {
+	return &lookup{
+		Scope: s, kinds: kinds, qualifiers: qualifiers, name: name, fragment: index.FoldName(name),
+		best: topk.New(limit, compareSymbols), limit: limit,
 	}
-	return share
 }
 
-func startsAtWord(name, fragment string) bool {
-	split := words.Split(name)
-	for i := range split {
-		if strings.HasPrefix(strings.Join(split[i:], ""), fragment) {
-			return true
+func compareSymbols(a, b SymbolHit) int {
+	return cmp.Or(compareFiles(a.File, b.File), cmp.Compare(a.Index, b.Index))
+}
+
+// each visits the symbols in the scope that have a name and are of a wanted kind.
+func (l *lookup) each(p *part, name index.Name, visit func(Symbol)) {
+	for ref := range p.SymbolsCalled(name) {
+		if !p.admitted.Has(ref.File) {
+			continue
+		}
+		symbol := Symbol{p.file(ref.File), ref.Symbol}
+		if kind := symbol.Declaration().Kind; slices.Contains(l.kinds, kind) || len(l.kinds) == 0 && kind != outline.Section {
+			visit(symbol)
 		}
 	}
-	return false
 }
 
-// standing is how likely a symbol is to be the one meant, among those of its name.
+func (l *lookup) add(symbol Symbol, fit float32) {
+	if fit > 0 {
+		l.total++
+		l.best.Offer(SymbolHit{Symbol: symbol}, fit*standing(symbol))
+	}
+}
+
+// addHolders adds the symbols whose names hold the fragment.
+func (l *lookup) addHolders() {
+	if l.fragment == "" {
+		return
+	}
+	letters := []byte(fuzzy.Fold(l.name))
+	for _, p := range l.parts {
+		for name := range p.NamesWith(l.fragment) {
+			l.each(p, name, func(symbol Symbol) {
+				switch fit := qualifierFit(symbol, l.qualifiers, strings.EqualFold); {
+				case fit == 0:
+				case l.whole >= l.limit && name.Folded != l.fragment:
+					l.total++ // it could not be among the best
+				default:
+					l.add(symbol, fit*l.holderFit(symbol.Declaration().Name, name.Folded, letters))
+				}
+			})
+		}
+	}
+}
+
+// holderFit scores a name that holds the fragment, and counts it. Near matches score below 3.
+func (l *lookup) holderFit(name, folded string, letters []byte) float32 {
+	if folded == l.fragment {
+		if l.whole++; name == l.name {
+			return sameName
+		}
+		return sameFolded
+	}
+	place, offset := fuzzy.Absent, 0
+	if l.spelling.Read(name); len(letters) > 0 {
+		place, offset = l.spelling.Find(letters, 0, len(l.spelling.Letters))
+	}
+	share := float32(len(l.fragment)) / float32(len(folded))
+	if place < fuzzy.WordStart {
+		return 3 * share * share
+	}
+	l.aligned++
+	fit := 3 + 3*share
+	if offset == 0 {
+		fit *= 1.35
+	}
+	if place == fuzzy.WholeWords {
+		fit *= 1.1
+	}
+	if strings.Contains(name, l.name) {
+		fit *= 1.1
+	}
+	return fit
+}
+
+// standing is how likely a symbol is to be the one meant, among those of its name. It is at most 1.
 func standing(s Symbol) float32 {
 	d := s.Declaration()
-	standing := usualPriors[s.Role] * kindWorth(d.Kind)
-	if d.Visibility != outline.Public {
+	lines := float32(d.Lines.Last - d.Lines.First)
+	standing := usualPriors[s.Role] * kindWorth(d.Kind) * (0.7 + 0.3*substance(d)) * (1 - 0.4/(10+lines))
+	if d.Visibility != outline.Public || strings.Contains(s.Path, "internal/") {
 		standing *= 0.9
 	}
 	if d.Kind == outline.Method {
 		standing *= 0.95
 	}
+	if d.Kind.IsCallable() && !hasBody(d) {
+		standing *= 0.85
+	}
 	return standing
 }
 
-// qualifierFit is 0 unless every qualifier fits a symbol, and highest if the last one is its nearest owner.
-func qualifierFit(s Symbol, qualifiers []string) float32 {
+// hasBody tells a definition from a prototype, which ends with its signature and perhaps a semicolon.
+func hasBody(d *outline.Symbol) bool { return d.Span.End > d.Signature.End+1 }
+
+// qualifierFit is 0 unless every qualifier is the same as something around a symbol, and highest if the last one is its nearest owner.
+func qualifierFit(s Symbol, qualifiers []string, same func(a, b string) bool) float32 {
 	if len(qualifiers) == 0 {
 		return 1
 	}
-	place := strings.ToLower(s.Path[:len(s.Path)-len(path.Ext(s.Path))])
-	enclosing := strings.FieldsFunc(strings.ToLower(s.Outline.QualifiedName(s.Index, ".")), isNameMark)
-	around := append(strings.Split(place, "/"), enclosing[:max(len(enclosing)-1, 0)]...)
 	for _, q := range qualifiers {
-		if !slices.Contains(around, strings.ToLower(q)) {
+		if !isWithin(s, q, same) {
 			return 0
 		}
 	}
-	if owner := ownerOf(&s.Outline, s.Declaration()); owner == "" || strings.EqualFold(owner, qualifiers[len(qualifiers)-1]) {
+	last := qualifiers[len(qualifiers)-1]
+	switch owner := ownerOf(&s.Outline, s.Declaration()); {
+	case same(owner, last):
+		return 1
+	case owner != "":
+		return 0.4
+	case same(path.Base(path.Dir(s.Path)), last):
 		return 1
 	}
-	return 0.4
+	return 0.9
 }
 
-func isNameMark(r rune) bool { return r == '.' || r == ':' || r == '\\' }
+// isWithin reports whether a qualifier names something that encloses a symbol, its file or one of its folders.
+func isWithin(s Symbol, qualifier string, same func(a, b string) bool) bool {
+	names := func(text, marks string) bool {
+		for text != "" {
+			end := strings.IndexAny(text, marks)
+			if end < 0 {
+				return same(text, qualifier)
+			} else if same(text[:end], qualifier) {
+				return true
+			}
+			text = text[end+1:]
+		}
+		return false
+	}
+	const marks = `.:\`
+	for i := s.Index; i != outline.None; i = s.Outline.Symbols[i].Parent {
+		d := &s.Outline.Symbols[i]
+		enclosing := d.Name
+		if i == s.Index {
+			enclosing = enclosing[:max(strings.LastIndexAny(enclosing, marks), 0)]
+		}
+		if names(enclosing, marks) || names(d.Owner, marks) {
+			return true
+		}
+	}
+	return names(strings.TrimSuffix(s.Path, path.Ext(s.Path)), "/")
+}

@@ -1,0 +1,176 @@
+package search_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/search"
+)
+
+// library has names and paths that are easily taken for each other.
+var library = map[string]string{
+	"net/http/transport.go":      "package http\n\nfunc (t *Transport) CloseIdleConnections() {\n\tt.drain()\n}\n",
+	"net/http/transport_test.go": "package http\n\nfunc TestCloseIdleConnections(t *testing.T) {\n\trun()\n}\n",
+	"net/http/server.go":         "package http\n\nfunc (s *Server) Shutdown() {\n\ts.stop()\n}\n",
+	"net/http/reverse_proxy.go":  "package http\n",
+	"net/rpc/server.go":          "package rpc\n\nfunc (c *Client) Shutdown() {\n\tc.stop()\n}\n",
+	"server.go":                  "package main\n",
+	"bufio/bufio.go":             "package bufio\n\nfunc NewReadWriter() {\n\tjoin()\n}\n\nfunc NewReader() {\n\tfill()\n}\n\nfunc unrwap() {}\n",
+	"web/UserProfile.tsx":        "export function größeÄndern() {\n  return 1\n}\n",
+	"a/loop.h":                   "int loop_run(\n  loop_t* loop,\n  int mode\n);\n",
+	"a/static.c":                 "static int loop_run(void) {\n  return 0;\n}\n",
+	"src/loop.c":                 "int loop_run(loop_t* loop, int mode) {\n  return 0;\n}\n",
+	"test/loop.c":                "int loop_run(loop_t* loop, int mode) {\n  setup();\n  return 0;\n}\n",
+	"third_party/loop.c":         "int loop_run(loop_t* loop, int mode) {\n  setup();\n  return 0;\n}\n",
+}
+
+// layouts returns the scope of some files in one segment, and in one each with a dead file beside it.
+func layouts(t *testing.T, texts map[string]string) []*search.Scope {
+	t.Helper()
+	whole, spread := snapshotOf(t, texts), new(index.Snapshot)
+	dead := analyse(t, "dead.go", "package dead\n\nfunc NewRaeder() { Shutdown(); NRW() }\n\nfunc NRW() {}\n")
+	for f := range whole.Files("") {
+		segment, _ := index.Build([]index.File{*f, dead})
+		spread = spread.With(segment)
+	}
+	return []*search.Scope{scopeOf(whole, search.Filter{}), scopeOf(spread.Without([]string{dead.Path}), search.Filter{})}
+}
+
+func TestSymbolsLike(t *testing.T) {
+	scopes := layouts(t, library)
+	for text, want := range map[string]string{ // ~ marks a near match
+		"NewReader":              "NewReader",
+		"NewRead":                "NewReader NewReadWriter",
+		"func NewReader":         "NewReader",
+		"idle conn close":        "Transport.CloseIdleConnections TestCloseIdleConnections",
+		"closing connection":     "Transport.CloseIdleConnections TestCloseIdleConnections",
+		"server shutdown":        "Server.Shutdown Client.Shutdown", // which is in a server.go
+		"WriterNew":              "~NewReadWriter",
+		"NRW":                    "~NewReadWriter unrwap",
+		"newRW":                  "~NewReadWriter",
+		"NewRaeder":              "~NewReader",
+		"NewRader":               "~NewReader",
+		"NewReadder":             "~NewReader ~NewReadWriter",
+		"MewReader":              "~NewReader",
+		"ClsoeIdleConections":    "~Transport.CloseIdleConnections",
+		"CloseIdelConn":          "~Transport.CloseIdleConnections",
+		"Server.Shutdwon":        "~Server.Shutdown ~Client.Shutdown",
+		"Sever.Shutdown":         "~Server.Shutdown ~Client.Shutdown",
+		"Buffered.NewReader":     "~NewReader",
+		"ändern größe":           "größeÄndern",
+		"Shtudwon":               "",
+		"walrus":                 "",
+		"+ -":                    "",
+		"_ .":                    "",
+		"":                       "",
+		strings.Repeat("n", 1e5): "",
+	} {
+		for _, scope := range scopes {
+			hits, total := scope.SymbolsLike(text, nil, 10)
+			var names []string
+			for _, hit := range hits {
+				names = append(names, nearMark(hit.Near)+hit.Outline.QualifiedName(hit.Index, "."))
+			}
+			if got := strings.Join(names, " "); got != want || total != len(hits)-strings.Count(got, "~") {
+				t.Errorf("%.40q: got %q of %d, want %q", text, got, total, want)
+			}
+		}
+	}
+}
+
+func nearMark(near bool) string {
+	if near {
+		return "~"
+	}
+	return ""
+}
+
+func TestTheRealDefinitionComesFirst(t *testing.T) {
+	for _, scope := range layouts(t, library) {
+		found, _ := scope.Symbols("loop_run", nil, 10)
+		var got []string
+		for _, s := range found {
+			got = append(got, s.Path)
+		}
+		got = slices.DeleteFunc(got, func(path string) bool { return path == "a/loop.h" && got[0] != path })
+		if want := []string{"src/loop.c", "a/static.c", "third_party/loop.c", "test/loop.c"}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestFilesAsPeopleTypeThem(t *testing.T) {
+	scopes := layouts(t, library)
+	for text, want := range map[string]string{ // ~ marks a near match
+		"server.go":                        "server.go",
+		"rpc/server.go":                    "net/rpc/server.go",
+		"http/transport":                   "net/http/transport.go",
+		"nethttp server":                   "net/http/server.go",
+		"net/transport":                    "net/http/transport.go",
+		"transp":                           "net/http/transport.go",
+		"transport test":                   "net/http/transport_test.go",
+		"ReverseProxy":                     "net/http/reverse_proxy.go",
+		"proxy-reverse":                    "net/http/reverse_proxy.go",
+		"user_profile":                     "web/UserProfile.tsx",
+		"net/rpc/server.go:12:5":           "net/rpc/server.go",
+		"net/rpc/server.go:12: undefined":  "net/rpc/server.go",
+		"`net/rpc/server.go#L3-L9`":        "net/rpc/server.go",
+		"net/rpc/server.go::TestClose":     "net/rpc/server.go",
+		`File "net/rpc/server.go", line 3`: "net/rpc/server.go",
+		`C:\src\net\rpc\server.go(3,1)`:    "net/rpc/server.go",
+		"file:///ci/net/rpc/server.go":     "net/rpc/server.go",
+		"../rpc/server.go":                 "net/rpc/server.go",
+		"trnasport.go":                     "~net/http/transport.go",
+		"rpc/sever":                        "~net/rpc/server.go",
+		"UserPorfille":                     "~web/UserProfile.tsx",
+		"drain idle connections":           "net/http/transport.go",
+	} {
+		for _, scope := range scopes {
+			hits := scope.FilesLike(search.Query{Text: text}, 3)
+			if len(hits) == 0 || nearMark(hits[0].Near)+hits[0].Path != want || hits[0].Score > 1 {
+				t.Errorf("%q: got %v, want %s first", text, paths(hits), want)
+			}
+		}
+	}
+}
+
+func TestCentral(t *testing.T) {
+	texts := map[string]string{
+		"store/store.go": "package store\n\ntype Store struct {\n\tn int\n}\n\nfunc Open() {\n\tlock()\n}\n\nfunc Wipe() {\n\tlock()\n}\n",
+		"mail/mail.go":   "package mail\n\ntype Letter struct {\n\tn int\n}\n\nfunc Open() {\n\tWipe(store.Store{})\n}\n",
+		"vendor/x/x.go":  "package x\n\nfunc Help() {\n\tstore.Wipe()\n}\n",
+		"web/web.py":     "def serve():\n    return store.Wipe()\n",
+	}
+	for i := range 8 {
+		texts[fmt.Sprintf("p%d/p.go", i)] = fmt.Sprintf(
+			"package p\n\n// Unlike store.Wipe, it keeps all.\nfunc (t T%d) String() {\n\tvar s store.Store\n\tstore.Open(os.Open(), x.Help(), s.String())\n}\n", i)
+		texts[fmt.Sprintf("p%d/p_test.go", i)] = "package p\n\nfunc TestIt() {\n\tstore.Wipe(mail.Letter{})\n}\n"
+	}
+	texts["cmd/main.go"] = "package main\n\nfunc main() {\n\tmail.Open(mail.Letter{})\n}\n"
+	for _, scope := range layouts(t, texts) {
+		types, functions := scope.Central(2)
+		var got []string
+		for _, s := range slices.Concat(types, functions) {
+			got = append(got, s.Path+" "+s.Declaration().Name)
+		}
+		if want := []string{"store/store.go Store", "mail/mail.go Letter", "store/store.go Open", "mail/mail.go Open"}; !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCentralInASample(t *testing.T) {
+	caller := analyse(t, "p.go", "package p\n\nfunc run() {\n\tstore.Open()\n}\n"+strings.Repeat("// "+strings.Repeat("pad ", 20)+"\n", 100))
+	files := []index.File{analyse(t, "store/store.go", "package store\n\nfunc Open() {\n\tlock()\n}\n")}
+	for i := range 400 {
+		files = append(files, index.NewFile(fmt.Sprintf("p%d/p.go", i), caller.Content))
+	}
+	segment, _ := index.Build(files)
+	_, functions := scopeOf(new(index.Snapshot).With(segment), search.Filter{}).Central(1)
+	if len(functions) != 1 || functions[0].Declaration().Name != "Open" {
+		t.Errorf("got %v", functions)
+	}
+}
