@@ -1,4 +1,4 @@
-// Package entrypoint finds where the programs of a codebase start.
+// Package entrypoint finds where the programs of a codebase start, and the files that configure them.
 package entrypoint
 
 import (
@@ -18,12 +18,13 @@ import (
 const (
 	virtualHost     = "virtual host"
 	frontController = "front controller"
+	command         = "command"
 	mainFile        = "main"
 	scriptFolder    = "scripts"
 )
 
 var (
-	kindOrder     = []string{virtualHost, frontController, mainFile, scriptFolder}
+	kindOrder     = []string{virtualHost, frontController, command, mainFile, scriptFolder}
 	mainNames     = []string{"main", "__main__"}
 	scriptFolders = []string{"bin", "script", "scripts", "cron"}
 	// webRoots are the folders from which an index.php takes a site's requests.
@@ -42,6 +43,10 @@ func Find(snapshot *index.Snapshot) []api.EntryPoint {
 			found = append(found, virtualHosts(f)...)
 		case name == "index.php" && slices.Contains(webRoots, path.Base(dir)), slices.Contains(frontControllers, name):
 			found = append(found, api.EntryPoint{FilePath: f.Path, Kind: frontController})
+		case name == "package.json":
+			found = append(found, npmCommands(f)...)
+		case name == "pyproject.toml":
+			found = append(found, pythonCommands(f)...)
 		case slices.Contains(scriptFolders, path.Base(dir)):
 			scripts[dir]++
 		case hasMain(f):
@@ -81,6 +86,9 @@ func hasMain(f *index.File) bool {
 		return !slices.Contains(notPrograms, f.Language)
 	}
 	return slices.ContainsFunc(f.Outline.Symbols, func(s outline.Symbol) bool {
+		if f.Language == "csharp" {
+			return s.Name == "Main" && s.Kind.IsCallable()
+		}
 		return s.Name == "main" && (s.Kind == outline.Function || s.Kind == outline.Method && f.Language == language.Java)
 	})
 }

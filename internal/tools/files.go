@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +22,8 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 	if err != nil {
 		return api.Answer{}, err
 	}
-	q, err := c.inquire(ctx, narrowing{codebase: args.Codebase, prefix: args.SourceFilter, language: args.LanguageFilter, sourceType: args.SourceTypeFilter})
+	asked, in := c.pasted(text, args.Codebase)
+	q, err := c.inquire(ctx, narrowing{codebase: in, prefix: args.SourceFilter, language: args.LanguageFilter, sourceType: args.SourceTypeFilter})
 	if err != nil {
 		return api.Answer{}, err
 	}
@@ -31,17 +33,21 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 		total int
 	)
 	if strings.ContainsAny(strings.TrimSuffix(text, "?"), "*?{") && !strings.ContainsAny(text, " \n") {
-		glob, err := parseGlob(text)
+		glob, err := parseGlob(asked)
 		if err != nil {
 			return api.Answer{}, err
 		}
 		hits, total = q.FilesWhere(func(path string) bool { return glob.Match(path, false) != nil }, limit)
 	} else {
-		hits = q.FilesLike(c.embedQuery(ctx, q, text), limit)
+		hits = q.FilesLike(c.embedQuery(ctx, q, asked), limit)
 	}
 
+	var near []string
 	rows := make([]api.FileRow, len(hits))
 	for i, hit := range hits {
+		if hit.Near {
+			near = append(near, hit.Path)
+		}
 		rows[i] = api.FileRow{
 			FilePath: hit.Path, Codebase: c.label(hit.Codebase), Language: string(hit.Language),
 			Lines: hit.Text.Lines(), Score: rounded(hit.Score), Preview: previewOf(hit),
@@ -54,8 +60,33 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 	case total > len(rows):
 		answer.Hint = "Showing the first " + counted(len(rows), "file") + ". Raise limit, or narrow the glob."
 	}
+	if len(near) > 0 {
+		answer.Notes = append(answer.Notes, "no path matches well as typed; near matches, with a typo forgiven: "+joinPaths(head(near, maxSuggestions))+andMore(len(near)-maxSuggestions))
+	}
 	answer.Text = renderFiles(answer.Message, rows)
 	return q.answer(answer), nil
+}
+
+func andMore(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", n)
+}
+
+// pasted returns a query that is a path into a codebase, absolute or from the working folder, as the path from its root,
+// with the codebase to search. It returns any other query and codebase argument as they are.
+func (c call) pasted(text, codebase string) (query, in string) {
+	abs := c.fromWorkingDir(search.BarePath(text))
+	if holder := c.pickedByPath(codebase, abs); holder != nil {
+		codebase = holder.Name
+	}
+	if chosen, err := c.chosen(codebase); err == nil && chosen != nil {
+		if rel, ok := chosen.Relative(abs); ok && rel != "" {
+			return rel, codebase
+		}
+	}
+	return text, codebase
 }
 
 // mostAlternatives is how many globs the braces in one may stand for.

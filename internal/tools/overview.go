@@ -1,20 +1,16 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
-	"github.com/codenavi/codenavi/internal/entrypoint"
-	"github.com/codenavi/codenavi/internal/index"
 )
 
 // The most that an overview lists of each.
 const (
 	mostFolders     = 100
-	mostLargest     = 15
 	fewEntryPoints  = 12
 	mostEntryPoints = 100
 )
@@ -30,15 +26,15 @@ func (c call) codebaseOverview(ctx context.Context, args api.OverviewArgs) (api.
 	}
 	var (
 		p         page
-		overviews []api.Overview
+		overviews []api.Summary
 	)
 	for _, v := range r.views {
-		o := overviewOf(v, args.Section)
+		o := summaryOf(v, args.Section)
 		most := mostEntryPoints
 		if args.Section == "structure" {
 			most = fewEntryPoints
 		}
-		renderOverview(&p, o, most)
+		renderOverview(&p, &o, most)
 		overviews = append(overviews, o)
 	}
 	return withRemarks(api.Answer{
@@ -47,75 +43,41 @@ func (c call) codebaseOverview(ctx context.Context, args api.OverviewArgs) (api.
 	}), nil
 }
 
-func overviewOf(v view, section string) api.Overview {
-	wants := func(names ...string) bool { return section == "all" || slices.Contains(names, section) }
-	o := api.Overview{Codebase: v.of.Name, Files: v.Totals().Files, Chunks: v.Totals().Chunks}
-	if wants("structure") {
-		o.Directories = tallyBy(v, func(f *index.File) string {
-			if top, _, nested := strings.Cut(f.Path, "/"); nested {
-				return top + "/"
-			}
-			return "./"
-		})
+func renderOverview(p *page, s *api.Summary, entryPoints int) {
+	p.line("# %s: %s, %s", s.Codebase, counted(s.Files, "file"), counted(s.Chunks, "chunk"))
+	renderTallies(p, "Top-level directories", s.Directories)
+	renderList(p, "Languages", s.Languages, len(s.Languages), func(t api.Tally) string {
+		return fmt.Sprintf("%s: %s (%d%%), %s", t.Name, counted(t.Chunks, "chunk"), s.Percent(t), counted(t.Files, "file"))
+	})
+	renderLargest(p, s.LargestFiles)
+	renderCounts(p, "Symbols", s.SymbolKinds)
+	renderList(p, "Key classes", s.KeyClasses, mostKeySymbols, describeKey)
+	renderList(p, "Key functions", s.KeyFunctions, mostKeySymbols, describeKey)
+	renderList(p, "Entry points", s.EntryPoints, entryPoints, func(e api.EntryPoint) string {
+		return fmt.Sprintf("%s (%s)", shownPath(e.FilePath), strings.TrimSuffix(e.Kind+": "+shownPath(e.Detail), ": "))
+	})
+	if s.EntryPoints != nil && len(s.EntryPoints) == 0 {
+		p.line("\n## Entry points\nNone found.")
 	}
-	if wants("languages") {
-		o.Languages = tallyBy(v, languageOf)
-	}
-	if wants("files") {
-		o.LargestFiles = head(tallyBy(v, pathOf), mostLargest)
-	}
-	if wants("symbols") {
-		kinds := map[string]int{}
-		for f := range v.Files("") {
-			for i := range f.Outline.Symbols {
-				kinds[f.Outline.Symbols[i].Kind.String()]++
-			}
-		}
-		o.SymbolKinds = byCount(kinds)
-	}
-	if wants("structure", "entrypoints") {
-		o.EntryPoints = entrypoint.Find(v.Snapshot)
-	}
-	return o
-}
-
-func languageOf(f *index.File) string { return string(f.Language) }
-func pathOf(f *index.File) string     { return f.Path }
-
-// tallyBy groups a view's files by name, and returns the groups with the most chunks first.
-func tallyBy(v view, name func(*index.File) string) []api.Tally {
-	tallies, at := []api.Tally{}, map[string]int{}
-	for f := range v.Files("") {
-		i, ok := at[name(f)]
-		if !ok {
-			i, at[name(f)] = len(tallies), len(tallies)
-			tallies = append(tallies, api.Tally{Name: name(f)})
-		}
-		tallies[i].Files++
-		tallies[i].Chunks += len(f.Outline.Chunks)
-	}
-	slices.SortFunc(tallies, func(a, b api.Tally) int { return cmp.Or(b.Chunks-a.Chunks, strings.Compare(a.Name, b.Name)) })
-	return tallies
-}
-
-func renderOverview(p *page, o api.Overview, entryPoints int) {
-	p.line("# %s: %s, %s", o.Codebase, counted(o.Files, "file"), counted(o.Chunks, "chunk"))
-	renderTallies(p, "Top-level directories", o.Directories)
-	renderTallies(p, "Languages", o.Languages)
-	renderLargest(p, o.LargestFiles)
-	renderCounts(p, "Symbols", o.SymbolKinds)
-	if o.EntryPoints != nil {
-		p.line("\n## Entry points")
-		for _, e := range head(o.EntryPoints, entryPoints) {
-			p.line("- %s (%s)", shownPath(e.FilePath), strings.TrimSuffix(e.Kind+": "+shownPath(e.Detail), ": "))
-		}
-		if more := len(o.EntryPoints) - entryPoints; more > 0 {
-			p.line("- and %d more", more)
-		} else if len(o.EntryPoints) == 0 {
-			p.line("None found.")
-		}
-	}
+	renderList(p, "Configuration files", s.Configuration, mostConfiguration, shownPath)
 	p.line("")
+}
+
+func describeKey(k api.KeySymbol) string {
+	return fmt.Sprintf("%s: %s:%s", shownPath(k.Name), shownPath(k.FilePath), lineRange(k.LineStart, k.LineEnd))
+}
+
+// renderList writes the first items under a heading, unless there are none.
+func renderList[T any](p *page, title string, items []T, most int, describe func(T) string) {
+	if len(items) > 0 {
+		p.line("\n## %s", title)
+	}
+	for _, item := range head(items, most) {
+		p.line("- %s", describe(item))
+	}
+	if more := len(items) - most; more > 0 {
+		p.line("- and %d more", more)
+	}
 }
 
 func renderTallies(p *page, title string, tallies []api.Tally) {

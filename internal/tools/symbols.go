@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -30,33 +31,36 @@ func (c call) symbolSearch(ctx context.Context, args api.SymbolArgs) (api.Answer
 	if err != nil {
 		return api.Answer{}, err
 	}
-	symbols, total := q.Symbols(name, kinds, bounded(args.Limit, usualSymbols, mostSymbols))
+	hits, total := q.SymbolsLike(name, kinds, bounded(args.Limit, usualSymbols, mostSymbols))
+	shown, withheld := c.symbolRows(hits, args.IncludeSource)
 
-	answer := api.Answer{Count: len(symbols), Total: total, Message: "Found " + counted(total, "symbol") + " for " + quoted(name)}
-	rows, room, withheld := make([]api.SymbolRow, len(symbols)), sourceBudget, 0
-	for i, s := range symbols {
-		rows[i] = c.symbolRow(s)
-		if span := s.Declaration().Span; args.IncludeSource && span.Len() > room {
-			withheld++
-		} else if args.IncludeSource {
-			rows[i].Code, room = strings.Join(s.Text.LineRange(rows[i].LineStart, rows[i].LineEnd), "\n"), room-span.Len()
-			if len(rows[i].Code) > span.Len()+lineWidth { // it shares a long line with other code
-				rows[i].Code = s.Text.Slice(span)
-			}
+	// Programs get only the true matches, so that a symbol that is gone is not found, whatever is named like it.
+	rows, near := []api.SymbolRow{}, []string{}
+	for i, row := range shown {
+		if hits[i].Near {
+			near = append(near, fmt.Sprintf("%s (%s:%d)", shownPath(row.QualifiedName), located(row.Codebase, row.FilePath), row.LineStart))
+		} else {
+			rows = append(rows, row)
 		}
 	}
+	answer := api.Answer{Data: rows, Count: len(rows), Total: total, Message: "Found " + counted(total, "symbol") + " for " + quoted(name)}
 	if withheld > 0 {
 		answer.Notes = append(answer.Notes, fmt.Sprintf("the code of %s is left out for its size; read_file gives it", counted(withheld, "symbol")))
 	}
 	switch {
+	case len(rows) == 0 && total > 0:
+		answer.Message = "No symbol is called " + quoted(name)
 	case total == 0:
-		answer.Message, answer.Hint = "No symbol matches "+quoted(name), missingSymbolHint(q, name, kinds)
+		answer.Message, answer.Hint = "No symbol matches "+quoted(name), missingSymbolHint(q, name, kinds, len(near) > 0)
 	case total > len(rows):
 		answer.Hint = fmt.Sprintf("These are the closest %d of %d. Qualify the name, as in Type.member, or raise limit.", len(rows), total)
 	}
-	answer.Data = rows
-	if answer = q.answer(answer); !answer.NotFound {
-		answer.Text = renderSymbols(rows, answer)
+	hint := answer.Hint
+	if len(near) > 0 {
+		answer.Hint = strings.TrimSpace(hint + " Near matches: " + strings.Join(near, ", "))
+	}
+	if answer = q.answer(answer); len(shown) > 0 {
+		answer.Text = renderSymbols(name, hits, shown, append([]string{hint}, answer.Notes...))
 	}
 	return answer, nil
 }
@@ -82,29 +86,51 @@ func parseKinds(name string) ([]outline.Kind, error) {
 	return []outline.Kind{kind}, nil
 }
 
-func missingSymbolHint(q *inquiry, name string, kinds []outline.Kind) string {
-	if others, _ := q.Symbols(name, nil, 1); len(kinds) > 0 && len(others) > 0 {
-		d := others[0].Declaration()
-		return fmt.Sprintf("The %s %s matches, but is of another kind.", d.Kind, d.Name)
+func missingSymbolHint(q *inquiry, name string, kinds []outline.Kind, hasNear bool) string {
+	if len(kinds) > 0 {
+		if others, _ := q.Symbols(name, nil, 1); len(others) > 0 {
+			d := others[0].Declaration()
+			return fmt.Sprintf("The %s %s matches, but is of another kind.", d.Kind, shownPath(d.Name))
+		}
+	}
+	if hasNear {
+		return ""
 	}
 	return "Try a part of the name. grep_search also covers the languages that have no symbols."
 }
 
-func (c call) symbolRow(s search.Symbol) api.SymbolRow {
-	d := s.Declaration()
-	return api.SymbolRow{
-		Name: d.Name, QualifiedName: s.Outline.QualifiedName(s.Index, s.Language.Separator()), Kind: d.Kind.String(),
-		FilePath: s.Path, Codebase: c.label(s.Codebase), LineStart: int(d.Lines.First), LineEnd: int(d.Lines.Last), Language: string(s.Language),
-		Signature:  clip(strings.Join(strings.Fields(s.Text.Slice(d.Signature)), " "), 0, signatureWidth),
-		DocComment: clip(s.Text.Slice(d.Doc), 0, docWidth),
+// symbolRows describes some symbols, and counts those whose source was asked for and did not fit.
+func (c call) symbolRows(hits []search.SymbolHit, withSource bool) (rows []api.SymbolRow, withheld int) {
+	room, texts := sourceBudget, unpacked{}
+	for _, hit := range hits {
+		d := hit.Declaration()
+		row := api.SymbolRow{
+			Name: d.Name, QualifiedName: hit.Outline.QualifiedName(hit.Index, hit.Language.Separator()), Kind: d.Kind.String(),
+			FilePath: hit.Path, Codebase: c.label(hit.Codebase), LineStart: int(d.Lines.First), LineEnd: int(d.Lines.Last), Language: string(hit.Language),
+			Signature:  clip(strings.Join(strings.Fields(texts.start(hit.File, d.Signature, 8*signatureWidth)), " "), 0, signatureWidth),
+			DocComment: clip(texts.start(hit.File, d.Doc, 2*docWidth), 0, docWidth),
+		}
+		if withSource && d.Span.Len() > room {
+			withheld++
+		} else if withSource {
+			row.Code, room = texts.wholeLines(hit.File, d.Span), room-d.Span.Len()
+		}
+		rows = append(rows, row)
 	}
+	return rows, withheld
 }
 
-func renderSymbols(rows []api.SymbolRow, answer api.Answer) string {
+func renderSymbols(asked string, hits []search.SymbolHit, rows []api.SymbolRow, notes []string) string {
 	var p page
-	for _, row := range rows {
+	if slices.ContainsFunc(hits, func(hit search.SymbolHit) bool { return hit.Near }) {
+		p.element("note", "No symbol is called "+quoted(asked)+". Those marked as near matches are guesses at what you meant.")
+	}
+	for i, row := range rows {
 		p.line("<symbol>")
 		p.element("name", row.QualifiedName)
+		if hits[i].Near {
+			p.element("match", "near")
+		}
 		p.element("kind", row.Kind)
 		p.element("file", row.FilePath)
 		p.element("lines", lineRange(row.LineStart, row.LineEnd))
@@ -116,8 +142,7 @@ func renderSymbols(rows []api.SymbolRow, answer api.Answer) string {
 		p.element("code", row.Code)
 		p.line("</symbol>")
 	}
-	p.element("note", answer.Hint)
-	for _, note := range answer.Notes {
+	for _, note := range notes {
 		p.element("note", note)
 	}
 	return p.String()

@@ -1,0 +1,119 @@
+package tools
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/entrypoint"
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/search"
+)
+
+// The most that a summary holds of each.
+const (
+	mostLargest       = 15
+	mostKeySymbols    = 15
+	mostConfiguration = 20
+)
+
+// summaryOf gathers one of codebase_overview's sections, or all.
+func summaryOf(v view, section string) api.Summary {
+	wants := func(names ...string) bool { return section == "all" || slices.Contains(names, section) }
+	s := api.Summary{Overview: api.Overview{Codebase: v.of.Name, Files: v.Totals().Files, Chunks: v.Totals().Chunks}}
+	if wants("structure") {
+		s.Directories = tallyBy(v, func(f *index.File) string { return folderOf(f.Path, 1) })
+	}
+	if wants("languages") {
+		s.Languages = tallyBy(v, languageOf)
+	}
+	if wants("files") {
+		s.LargestFiles = head(tallyBy(v, pathOf), mostLargest)
+	}
+	if wants("symbols") {
+		s.SymbolKinds = symbolKinds(v)
+		types, functions := search.NewScope([]search.Codebase{{Snapshot: v.Snapshot}}, search.Filter{}).Central(mostKeySymbols)
+		s.KeyClasses, s.KeyFunctions = keySymbols(types), keySymbols(functions)
+	}
+	if wants("structure", "entrypoints") {
+		s.EntryPoints = entrypoint.Find(v.Snapshot)
+	}
+	if section == "all" {
+		s.Folders, s.Configuration = mainFolders(v, s.Directories), head(entrypoint.Configuration(v.Snapshot), mostConfiguration)
+	}
+	return s
+}
+
+// folderOf returns the folder that holds a file, cut to a depth, with a slash at its end.
+func folderOf(filePath string, depth int) string {
+	end := 0
+	for range depth {
+		end += strings.IndexByte(filePath[end:], '/') + 1
+	}
+	return cmp.Or(filePath[:end], "./")
+}
+
+// mainFolders splits each top-level folder that has a fifth of the files, as src often does. Those with the most files come first.
+func mainFolders(v view, top []api.Tally) []api.Tally {
+	large := map[string]bool{}
+	for _, t := range top {
+		large[t.Name] = 5*t.Files >= v.Totals().Files
+	}
+	folders := tallyBy(v, func(f *index.File) string {
+		if folder := folderOf(f.Path, 1); !large[folder] {
+			return folder
+		}
+		return folderOf(f.Path, 2)
+	})
+	slices.SortStableFunc(folders, func(a, b api.Tally) int { return b.Files - a.Files })
+	return folders
+}
+
+func symbolKinds(v view) []api.Count {
+	var counts [outline.Section + 1]int
+	for f := range v.Files("") {
+		for i := range f.Outline.Symbols {
+			counts[f.Outline.Symbols[i].Kind]++
+		}
+	}
+	named := map[string]int{}
+	for kind, n := range counts {
+		if n > 0 {
+			named[outline.Kind(kind).String()] = n
+		}
+	}
+	return byCount(named)
+}
+
+func keySymbols(symbols []search.Symbol) []api.KeySymbol {
+	var keys []api.KeySymbol
+	for _, s := range symbols {
+		d := s.Declaration()
+		keys = append(keys, api.KeySymbol{
+			Name: s.Outline.QualifiedName(s.Index, s.Language.Separator()), Kind: d.Kind.String(),
+			FilePath: s.Path, LineStart: int(d.Lines.First), LineEnd: int(d.Lines.Last),
+		})
+	}
+	return keys
+}
+
+func languageOf(f *index.File) string { return string(f.Language) }
+func pathOf(f *index.File) string     { return f.Path }
+
+// tallyBy groups a view's files by name, and returns the groups with the most chunks first.
+func tallyBy(v view, name func(*index.File) string) []api.Tally {
+	tallies, at := []api.Tally{}, map[string]int{}
+	for f := range v.Files("") {
+		i, ok := at[name(f)]
+		if !ok {
+			i, at[name(f)] = len(tallies), len(tallies)
+			tallies = append(tallies, api.Tally{Name: name(f)})
+		}
+		tallies[i].Files++
+		tallies[i].Chunks += len(f.Outline.Chunks)
+	}
+	slices.SortFunc(tallies, func(a, b api.Tally) int { return cmp.Or(b.Chunks-a.Chunks, strings.Compare(a.Name, b.Name)) })
+	return tallies
+}
