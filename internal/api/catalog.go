@@ -4,7 +4,7 @@ package api
 func Tools() []*Tool {
 	return []*Tool{
 		SemanticSearch.Tool, FileSearch.Tool, GrepSearch.Tool, SymbolSearch.Tool, FindReferences.Tool,
-		ReadFile.Tool, ListDirectory.Tool, CodebaseOverview.Tool, ListCodebases.Tool,
+		ReadFile.Tool, ListDirectory.Tool, CodebaseOverview.Tool, GenerateClaudeMD.Tool, ListCodebases.Tool,
 		IndexStats.Tool, ReindexIncremental.Tool, ReindexFull.Tool, Reindex.Tool, ReindexStatus.Tool, CancelReindex.Tool,
 		Backup.Tool, Restore.Tool,
 		RevealTools.Tool,

@@ -228,9 +228,8 @@ func (asked askedWords) fit(name *fuzzy.Name) float32 {
 
 // findIn returns the start of the word of a name that w fits best, other than those taken, and how many of its letters that earns.
 func (w askedWord) findIn(name *fuzzy.Name, taken []int) (best int, most float32) {
-	for start, end := 0, 0; start < len(name.Letters); start = end {
-		end = name.WordEnd(start)
-		rest := name.Letters[start:]
+	for start := 0; start < len(name.Letters); start = name.WordEnd(start) {
+		rest, end := name.Letters[start:], name.WordEnd(start)
 		if len(rest) < len(w.root) || string(rest[:len(w.root)]) != w.root || slices.Contains(taken, start) {
 			continue
 		}

@@ -64,6 +64,7 @@ var handlers = map[*api.Tool]handler{
 	api.ReadFile.Tool:           handle(api.ReadFile, call.readFile),
 	api.ListDirectory.Tool:      handle(api.ListDirectory, call.listDirectory),
 	api.CodebaseOverview.Tool:   handle(api.CodebaseOverview, call.codebaseOverview),
+	api.GenerateClaudeMD.Tool:   handle(api.GenerateClaudeMD, call.generateClaudeMD),
 	api.ListCodebases.Tool:      handle(api.ListCodebases, call.listCodebases),
 	api.IndexStats.Tool:         handle(api.IndexStats, call.indexStats),
 	api.ReindexIncremental.Tool: handle(api.ReindexIncremental, call.reindexIncremental),
