@@ -23,6 +23,7 @@ const (
 	manifestMagic   = "Bdgr"
 	manifestVersion = 8
 	discardFile     = "DISCARD"
+	blockSize       = 4 << 10
 	discardUnit     = 1 << 20
 )
 
@@ -37,8 +38,8 @@ func inspect(dir string) (exposed []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range tables {
-		if err := checkTable(filepath.Join(dir, name)); err != nil {
+	for name, listed := range tables {
+		if err := checkTable(filepath.Join(dir, name), listed.Compression); err != nil {
 			return nil, fmt.Errorf("the table %s: %w", name, err)
 		}
 	}
@@ -54,7 +55,7 @@ func inspect(dir string) (exposed []string, err error) {
 			}
 		case kind == ".vlog":
 			newestLog = []string{name}
-		case kind == ".mem", kind == ".sst" && !slices.Contains(tables, name):
+		case kind == ".mem", kind == ".sst" && tables[name] == nil:
 			exposed = append(exposed, name)
 		}
 	}
@@ -85,8 +86,8 @@ func fileSizes(dir string) (map[string]int64, error) {
 	return sizes, nil
 }
 
-// listedTables returns the names of the tables in the manifest.
-func listedTables(dir string, sizes map[string]int64) ([]string, error) {
+// listedTables returns the tables in the manifest, by their files' names.
+func listedTables(dir string, sizes map[string]int64) (map[string]*badger.TableManifest, error) {
 	file, err := os.Open(filepath.Join(dir, badger.ManifestFilename))
 	if errors.Is(err, fs.ErrNotExist) {
 		for name := range sizes {
@@ -112,15 +113,15 @@ func listedTables(dir string, sizes map[string]int64) ([]string, error) {
 	} else if uint64(length) < m.ManifestSize {
 		return nil, damage("%s is cut short", badger.ManifestFilename)
 	}
-	var names []string
-	for id := range manifest.Tables {
-		names = append(names, table.IDToFilename(id))
+	tables := map[string]*badger.TableManifest{}
+	for id, listed := range manifest.Tables {
+		tables[table.IDToFilename(id)] = &listed
 	}
-	return names, nil
+	return tables, nil
 }
 
 // checkTable verifies every block. Badger opens tables where a panic cannot be caught, and reads a bad block as the table's end.
-func checkTable(path string) error {
+func checkTable(path string, compression options.CompressionType) error {
 	mapped, err := z.OpenMmapFile(path, os.O_RDONLY, 0)
 	if err != nil {
 		return asDamage(err)
@@ -128,7 +129,7 @@ func checkTable(path string) error {
 	defer mapped.Fd.Close()
 	defer z.Munmap(mapped.Data) //nolint:errcheck // nothing was written
 	return guarded(func() error {
-		t, err := table.OpenTable(mapped, table.Options{ChkMode: options.OnBlockRead})
+		t, err := table.OpenTable(mapped, table.Options{ChkMode: options.OnBlockRead, Compression: compression, BlockSize: blockSize})
 		if err == nil {
 			err = t.VerifyChecksum()
 		}
