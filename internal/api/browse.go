@@ -48,7 +48,7 @@ type DirectoryRow struct {
 	Skipped string `json:"skipped,omitempty"`
 }
 
-// CodebaseOverview answers with []Overview.
+// CodebaseOverview answers with []Summary.
 var CodebaseOverview = declare[OverviewArgs](Tool{
 	Name: "codebase_overview", Title: "Describe a codebase", Group: GroupBrowse, Lean: true, Command: "overview", Entity: "overview",
 	Description: "Get a codebase's layout and entry points. Use it once to get your bearings in an unfamiliar codebase.",

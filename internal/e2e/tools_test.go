@@ -35,6 +35,7 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 		{"read_file", `{"path": "README.md", "start_line": 3}`, "3\tParcels", "read README.md --start 3", `"content": "Parcels are`},
 		{"list_directory", `{}`, "    invoice.go", "ls billing", `"file_path": "billing/invoice.go"`},
 		{"codebase_overview", `{}`, "main.go (main)", "overview", `"kind": "main"`},
+		{"generate_claude_md", `{}`, "`ChargeCard`", "claude-md", `"name": "ChargeCard"`},
 		{"list_codebases", `{}`, "**shop**: " + d.path("shop"), "codebases", `"name": "shop"`},
 		{"index_stats", `{}`, "Files: 4 indexed", "index-stats", `"files": 4`},
 		{"reindex_incremental", `{}`, "Incremental reindex of shop started", "", ""},

@@ -88,6 +88,7 @@ func DecodeSegment(record []byte, resolve func(path string, key Key) File) (*Seg
 	s := &Segment{firstChunk: numbering{0}, firstBlock: numbering{0}, firstSymbol: numbering{0}}
 	s.files = make([]File, r.Len())
 	s.embedded = make([]atomic.Bool, len(s.files))
+	s.fileLengths = make([]uint32, len(s.files))
 	identity := sha256.New()
 	for n := range s.files {
 		path, key := r.Text(), r.Bytes()
@@ -108,7 +109,9 @@ func DecodeSegment(record []byte, resolve func(path string, key Key) File) (*Seg
 		s.firstChunk = s.firstChunk.extended(chunks)
 		for range chunks {
 			s.fileOfChunk = append(s.fileOfChunk, uint32(n))
-			s.chunkLengths = append(s.chunkLengths, uint16(r.Uint()))
+			length := uint16(r.Uint())
+			s.chunkLengths = append(s.chunkLengths, length)
+			s.fileLengths[n] += uint32(length)
 		}
 	}
 	s.ID = string(identity.Sum(nil)[:16])

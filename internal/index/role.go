@@ -42,16 +42,20 @@ func NewFile(filePath string, content *Content) File {
 }
 
 var folderRoles = map[string]Role{
+	"docs": Doc, "docs_src": Doc,
 	"example": Example, "examples": Example, "_examples": Example, "samples": Example, "demo": Example, "demos": Example,
 	"bench": Example, "benches": Example, "benchmark": Example, "benchmarks": Example,
 	"test": Test, "tests": Test, "__tests__": Test, "spec": Test, "specs": Test, "e2e": Test, "__mocks__": Test,
+	"test_suite": Test, "testsuite": Test,
 	"vendor": Vendored, "third_party": Vendored, "third-party": Vendored, "thirdparty": Vendored, "3rdparty": Vendored, "node_modules": Vendored,
+	".yarn":     Vendored,
 	"generated": Generated, "__generated__": Generated,
 	"testdata": Fixture, "test_data": Fixture, "fixtures": Fixture, "__fixtures__": Fixture, "__snapshots__": Fixture,
 }
 
 var (
-	testName = regexp.MustCompile(`^(test_.*|conftest|.*[._-](tests?|spec|unittest)|.*[a-z0-9](Tests?|IT))\.\w+$`)
+	testName   = regexp.MustCompile(`^(test_.*|conftest|.*[._-](tests?|spec|unittest)|.*[a-z0-9](Tests?|IT))\.\w+$`)
+	testFolder = regexp.MustCompile(`([._-][Tt]ests?|[a-z0-9]Tests)/`)
 	// packageFolders spell a package's name, such as com.example.demo, and say nothing of a role.
 	packageFolders = regexp.MustCompile(`(^|/)src/main/(java|kotlin|scala)/.*`)
 	generatedName  = regexp.MustCompile(`[.-]min\.(js|css)$|\.(js|css)\.map$|\.pb\.\w+$|_pb2\.pyi?$|\.lock$|-lock\.(json|yaml)$|^go\.sum$`)
@@ -61,8 +65,12 @@ var (
 func roleOf(filePath string, content *Content) Role {
 	dir, name := path.Split(filePath)
 	roles := []Role{Source}
-	for folder := range strings.SplitSeq(strings.ToLower(packageFolders.ReplaceAllString(dir, "")), "/") {
+	dir = packageFolders.ReplaceAllString(dir, "")
+	for folder := range strings.SplitSeq(strings.ToLower(dir), "/") {
 		roles = append(roles, folderRoles[folder])
+	}
+	if testFolder.MatchString(dir) {
+		roles = append(roles, Test)
 	}
 	switch {
 	case content.Generated || generatedName.MatchString(name):
@@ -75,8 +83,10 @@ func roleOf(filePath string, content *Content) Role {
 	return slices.Max(roles)
 }
 
-// looksGenerated reports whether a comment near the top of text, perhaps below a licence, says that a program wrote it.
+// looksGenerated reports whether a comment near the top of text, perhaps below a licence, says that a program wrote it,
+// or one at the end points to a source map.
 func looksGenerated(text []byte) bool {
-	head := text[:min(len(text), 2048)]
-	return bytes.Contains(bytes.ToLower(head), []byte("generated")) && generatedMark.Match(head)
+	head, tail := text[:min(len(text), 2048)], text[max(len(text)-256, 0):]
+	return bytes.Contains(tail, []byte("\n//# sourceMappingURL=")) ||
+		bytes.Contains(bytes.ToLower(head), []byte("generated")) && generatedMark.Match(head)
 }

@@ -19,6 +19,7 @@ type Segment struct {
 	firstChunk, firstBlock, firstSymbol numbering
 	fileOfChunk                         []uint32
 	chunkLengths                        []uint16
+	fileLengths                         []uint32
 	size                                int // of all the texts
 
 	terms, pathTerms, trigrams, symbols postings
@@ -68,6 +69,9 @@ func (s *Segment) FileOf(chunk int) int { return int(s.fileOfChunk[chunk]) }
 
 // Length returns the number of terms in a chunk.
 func (s *Segment) Length(chunk int) int { return int(s.chunkLengths[chunk]) }
+
+// FileLength returns the number of terms in a file.
+func (s *Segment) FileLength(file int) int { return int(s.fileLengths[file]) }
 
 // find returns the number of the file at path, or of the next after it.
 func (s *Segment) find(path string) (file int, found bool) {

@@ -37,12 +37,9 @@ func (t *Totals) add(other Totals, sign int) {
 
 func (s *Segment) totalsOf(file int) Totals {
 	f := &s.files[file]
-	t := Totals{Files: 1, Bytes: f.Text.Size(), Chunks: len(f.Outline.Chunks), Symbols: len(f.Outline.Symbols)}
+	t := Totals{Files: 1, Bytes: f.Text.Size(), Chunks: len(f.Outline.Chunks), Symbols: len(f.Outline.Symbols), Terms: s.FileLength(file)}
 	if f.Language.IsDoc() {
 		t.DocChunks = t.Chunks
-	}
-	for chunk, end := s.Chunks(file); chunk < end; chunk++ {
-		t.Terms += s.Length(chunk)
 	}
 	return t
 }

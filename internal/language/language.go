@@ -34,6 +34,10 @@ const (
 // IsDoc reports whether the language is prose rather than code or data.
 func (id ID) IsDoc() bool { return id == Markdown || id == ReStructuredText || id == Text }
 
+// IsData reports whether files of the language hold data, markup or build rules, as against code or prose.
+// Those of no known language do.
+func (id ID) IsData() bool { return id == Unknown || byID[id].data }
+
 // HasSymbols reports whether a grammar finds the language's declarations, or those of the cells or scripts that it holds.
 func (id ID) HasSymbols() bool { return byID[id].symbols }
 
