@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -90,7 +91,7 @@ func (g *graph) readSignature(model string, preferred []string) (err error) {
 // measure runs one short sequence. That gives the output's shape, which a model need not declare, and proves that the device works.
 func (g *graph) measure() (err error) {
 	outputs := []ort.Value{nil}
-	if err := g.infer([][]int32{{0, 0}}, 2, new(scratch), outputs); err != nil {
+	if err := g.infer(context.Background(), []Sequence{{IDs: []int32{0, 0}}}, 2, new(scratch), outputs); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, outputs[0].Destroy()) }()
@@ -103,10 +104,10 @@ func (g *graph) measure() (err error) {
 }
 
 // run returns each sequence's rows, without those of its padding. They are valid until buf is used again.
-func (g *graph) run(sequences [][]int32, buf *scratch) ([][]float32, error) {
+func (g *graph) run(ctx context.Context, sequences []Sequence, buf *scratch) ([][]float32, error) {
 	length := 0
 	for _, s := range sequences {
-		length = max(length, len(s))
+		length = max(length, len(s.IDs))
 	}
 	shape, stride := ort.NewShape(int64(len(sequences)), int64(g.width)), g.width
 	if g.perToken {
@@ -117,18 +118,18 @@ func (g *graph) run(sequences [][]int32, buf *scratch) ([][]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(g.infer(sequences, length, buf, []ort.Value{output}), output.Destroy()); err != nil {
+	if err := errors.Join(g.infer(ctx, sequences, length, buf, []ort.Value{output}), output.Destroy()); err != nil {
 		return nil, err
 	}
 	rows := make([][]float32, len(sequences))
 	for i, s := range sequences {
-		rows[i] = buf.out[i*stride:][:min(stride, len(s)*g.width)]
+		rows[i] = buf.out[i*stride:][:min(stride, len(s.IDs)*g.width)]
 	}
 	return rows, nil
 }
 
 // infer runs the sequences, padded on the right to length.
-func (g *graph) infer(sequences [][]int32, length int, buf *scratch, outputs []ort.Value) (err error) {
+func (g *graph) infer(ctx context.Context, sequences []Sequence, length int, buf *scratch, outputs []ort.Value) (err error) {
 	size := len(sequences) * length
 	buf.in = resize(buf.in, len(g.inputs)*size)
 	clear(buf.in)
@@ -149,17 +150,36 @@ func (g *graph) infer(sequences [][]int32, length int, buf *scratch, outputs []o
 		}
 		inputs = append(inputs, in)
 	}
-	return g.session.Run(inputs, outputs)
+	return g.execute(ctx, inputs, outputs)
+}
+
+// execute makes one run. If ctx ends, the runtime gives up before the graph's next operator.
+func (g *graph) execute(ctx context.Context, inputs, outputs []ort.Value) error {
+	options, err := ort.NewRunOptions()
+	if err != nil {
+		return err
+	}
+	terminated := make(chan error, 1)
+	stop := context.AfterFunc(ctx, func() { terminated <- options.Terminate() })
+	err = g.session.RunWithOptions(inputs, outputs, options)
+	if !stop() {
+		err = errors.Join(ctx.Err(), <-terminated) // the options must outlive Terminate
+	}
+	return errors.Join(err, options.Destroy())
 }
 
 // fill writes one sequence's part of the named input into a row of zeros.
-func fill(row []int64, input string, sequence []int32) {
-	for i, id := range sequence {
+func fill(row []int64, input string, s Sequence) {
+	for i, id := range s.IDs {
 		switch input {
 		case inputIDs:
 			row[i] = int64(id)
 		case attentionMask:
 			row[i] = 1
+		case tokenTypeIDs:
+			if i < len(s.Types) {
+				row[i] = int64(s.Types[i])
+			}
 		case positionIDs:
 			row[i] = int64(i)
 		}

@@ -6,9 +6,9 @@ import (
 )
 
 func TestPlan(t *testing.T) {
-	var sequences [][]int32
+	var sequences []Sequence
 	for _, length := range []int{3, 50, 10, 2, 9, 3, 10} {
-		sequences = append(sequences, make([]int32, length))
+		sequences = append(sequences, Sequence{IDs: make([]int32, length)})
 	}
 	for budget, want := range map[int][][]int{
 		0:   {{1}, {2}, {6}, {4}, {0}, {5}, {3}},

@@ -1,13 +1,15 @@
 package gpu
 
 import (
+	"context"
 	"slices"
 	"sync"
 )
 
 // A call is one [Session.Run] in progress.
 type call struct {
-	sequences [][]int32
+	ctx       context.Context // its end stops the jobs under way
+	sequences []Sequence
 	reduce    Reducer
 	results   [][]float32 // each element is written by the worker that ran its sequence
 	done      chan error  // receives once for each job, and has room for all

@@ -41,6 +41,12 @@ type Config struct {
 	Logger *slog.Logger
 }
 
+// A Sequence is one input of a model.
+type Sequence struct {
+	IDs   []int32
+	Types []int32 // tell the texts of a pair apart; a token past their end has type 0
+}
+
 // A Reducer turns the model's output for one sequence into its result. The output is a row of [Session.Width] numbers
 // for each token, or a single row if the model pools. A Reducer must not keep rows, and may be called concurrently.
 type Reducer func(rows []float32) []float32
@@ -100,19 +106,28 @@ func (s *Session) Pooled() bool { return !s.graph.perToken }
 func (s *Session) Width() int { return s.graph.width }
 
 // Run passes each sequence of token ids through the model and returns what reduce makes of each output, in order.
-// It returns as soon as ctx ends; runs already under way then finish unobserved, and may still read sequences.
+// It returns as soon as ctx ends; runs already under way then stop at their next operator, and may still read sequences.
 func (s *Session) Run(ctx context.Context, priority Priority, sequences [][]int32, reduce Reducer) ([][]float32, error) {
+	typed := make([]Sequence, len(sequences))
+	for i, ids := range sequences {
+		typed[i].IDs = ids
+	}
+	return s.RunTyped(ctx, priority, typed, reduce)
+}
+
+// RunTyped is [Session.Run] for sequences whose tokens have types.
+func (s *Session) RunTyped(ctx context.Context, priority Priority, sequences []Sequence, reduce Reducer) ([][]float32, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if priority != Background && priority != Urgent {
 		return nil, fmt.Errorf("run the model: unknown priority %d", priority)
 	}
-	if i := slices.IndexFunc(sequences, func(s []int32) bool { return len(s) == 0 }); i >= 0 {
+	if i := slices.IndexFunc(sequences, func(s Sequence) bool { return len(s.IDs) == 0 }); i >= 0 {
 		return nil, fmt.Errorf("run the model: sequence %d has no tokens", i)
 	}
 	batches := plan(sequences, s.batchTokens)
-	c := &call{sequences: sequences, reduce: reduce, results: make([][]float32, len(sequences)), done: make(chan error, len(batches))}
+	c := &call{ctx: ctx, sequences: sequences, reduce: reduce, results: make([][]float32, len(sequences)), done: make(chan error, len(batches))}
 	jobs := make([]job, len(batches))
 	for i, indexes := range batches {
 		jobs[i] = job{c, indexes, priority}
@@ -152,11 +167,11 @@ func (s *Session) work(priorities ...Priority) {
 }
 
 func (s *Session) runJob(j job, buf *scratch) error {
-	batch := make([][]int32, len(j.indexes))
+	batch := make([]Sequence, len(j.indexes))
 	for i, index := range j.indexes {
 		batch[i] = j.call.sequences[index]
 	}
-	outputs, err := s.graph.run(batch, buf)
+	outputs, err := s.graph.run(j.call.ctx, batch, buf)
 	if err != nil {
 		return fmt.Errorf("run the model: %w", err)
 	}
