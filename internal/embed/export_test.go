@@ -17,7 +17,7 @@ func OpenAsForGPU(ctx context.Context, opts Options) (*Model, error) {
 	}
 	a := arrangementFor(gpu.CUDA)
 	a.device = gpu.CPU
-	return open(ctx, opts, from, a)
+	return open(ctx, opts, from, a, newModel)
 }
 
 // FetchWheel keeps a copy of the pinned wheel in dir, for mirrors to serve, and returns its project and path.

@@ -1,7 +1,8 @@
-// Package embed turns text into unit vectors with a sentence-transformers model, run by ONNX Runtime.
+// Package embed turns text into unit vectors with a sentence-transformers model, and scores passages with a cross-encoder.
+// ONNX Runtime runs both.
 //
 // [Load] fetches what the cache lacks (the runtime's library, then the model), picks a device and returns a [Model].
-// Once both are cached, it makes no request.
+// Once both are cached, it makes no request. [LoadReranker] does the same for a [Reranker].
 package embed
 
 import (
@@ -16,9 +17,9 @@ import (
 	"github.com/codenavi/codenavi/internal/download"
 )
 
-// Options configure [Load]. Only CacheDir is required.
+// Options configure [Load] and [LoadReranker]. Only CacheDir is required.
 type Options struct {
-	Model        string // a name on the Hugging Face hub, or a folder; [DefaultModel] if empty
+	Model        string // a name on the Hugging Face hub, or a folder; for Load, [DefaultModel] if empty
 	Device       string // auto, cpu, cuda or webgpu; auto if empty
 	CacheDir     string // where models and the runtime are kept
 	Endpoint     string // a mirror of the hub, as HF_ENDPOINT names it
@@ -37,48 +38,47 @@ type Progress = download.Progress
 // Load prepares a model for use. On the device auto, a GPU that fails to open the model gives way to the CPU.
 func Load(ctx context.Context, opts Options) (*Model, error) {
 	opts.Model = cmp.Or(strings.TrimSpace(opts.Model), DefaultModel)
-	opts.Logger = cmp.Or(opts.Logger, slog.Default())
-	m, err := load(ctx, opts)
+	m, err := load(ctx, opts, newModel)
 	if err != nil {
 		return nil, fmt.Errorf("load the embedding model %s: %w", opts.Model, err)
 	}
 	return m, nil
 }
 
-func load(ctx context.Context, opts Options) (*Model, error) {
+func load[M loaded](ctx context.Context, opts Options, kind starter[M]) (none M, _ error) {
 	if opts.CacheDir == "" {
-		return nil, errors.New("no cache folder is set")
+		return none, errors.New("no cache folder is set")
 	}
 	want, err := gpu.ParseDevice(opts.Device)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	from, err := findOrigin(opts)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	hardware := gpu.Detect()
 	// A user's library may be linked against another CUDA than the pinned one, so only trying it can tell.
 	if want != gpu.CUDA || opts.Library == "" {
 		if err := hardware.Check(want); err != nil {
-			return nil, err
+			return none, err
 		}
 	}
 	if err := loadRuntime(ctx, opts, want, hardware); err != nil {
-		return nil, err
+		return none, err
 	}
 	device, note, err := hardware.Choose(want)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	m, err := open(ctx, opts, from, arrangementFor(device))
+	m, err := open(ctx, opts, from, arrangementFor(device), kind)
 	if err != nil && want == gpu.Auto && device != gpu.CPU && ctx.Err() == nil {
 		note = fmt.Sprintf("the model did not open on %s: %v", device, err)
-		m, err = open(ctx, opts, from, arrangementFor(gpu.CPU))
+		m, err = open(ctx, opts, from, arrangementFor(gpu.CPU), kind)
 	}
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	m.info.GPUPresent, m.info.GPUName, m.info.GPUCount, m.info.DeviceNote = hardware.Count > 0, hardware.Name, hardware.Count, note
+	m.explainDevice(hardware, note)
 	return m, nil
 }

@@ -2,15 +2,19 @@ package embed
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/codenavi/codenavi/gpu"
-	"github.com/codenavi/codenavi/internal/embed/tokenizer"
 )
 
-// Info describes a loaded model and where it runs.
+// vectorVersion is part of every ID. Raise it with any change to this package that changes vectors.
+const vectorVersion = 1
+
+// Info describes a loaded model and where it runs. A [Reranker] has no ID, Dimensions, Digests or BatchHint.
 type Info struct {
 	Name       string
 	ID         string // changes whenever vectors would differ by more than rounding
@@ -26,10 +30,7 @@ type Info struct {
 
 // A Model embeds text. It is safe for concurrent use.
 type Model struct {
-	info           Info
-	session        *gpu.Session
-	tokenizer      *tokenizer.Tokenizer
-	lowercase      bool
+	encoder
 	query, passage role
 }
 
@@ -41,8 +42,50 @@ type role struct {
 	reduce   gpu.Reducer
 }
 
-// Info describes the model.
-func (m *Model) Info() Info { return m.info }
+func newModel(ctx context.Context, opts Options, b bundle, a arrangement) (*Model, error) {
+	e, err := openEncoder(opts, b, a, b.recipe.outputs())
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{encoder: e}
+	if m.session.Pooled() {
+		b.recipe.pooling, b.recipe.layers = []pooling{poolFirst}, nil
+	}
+	m.query = m.newRole(b.recipe, b.recipe.queryPrefix, gpu.Urgent, false)
+	m.passage = m.newRole(b.recipe, b.recipe.passagePrefix, gpu.Background, a.digests)
+	// One text proves that the tokenizer, the weights and the recipe fit together.
+	sample, err := m.Query(ctx, "sample")
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	m.info.ID, m.info.Dimensions = identify(b, m.passage.limit), len(sample)
+	m.info.Digests, m.info.BatchHint = a.digests, a.batchHint
+	return m, nil
+}
+
+// identify sums up all that decides a passage's vector. Where the files lie and what they are called does not.
+func identify(b bundle, passageTokens int) string {
+	text := fmt.Appendf(nil, "%d %#v %d", vectorVersion, b.recipe, passageTokens)
+	for _, f := range b.files {
+		text = append(text, f.sha256...)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8])
+}
+
+func (m *Model) newRole(r recipe, prefix string, priority gpu.Priority, digests bool) role {
+	prefixTokens := len(m.tokenizer.Encode(prefix, r.maxTokens)) - m.tokenizer.Overhead()
+	limit := r.maxTokens
+	if digests {
+		limit = min(limit, digestTokens+prefixTokens)
+	}
+	skip := 0
+	if r.skipPrefix && prefix != "" {
+		skip = len(m.encode(prefix, limit)) - 1 // as sentence-transformers counts: all but the closing special token
+	}
+	width := m.session.Width()
+	return role{prefix, limit, priority, func(rows []float32) []float32 { return r.vector(rows, width, skip) }}
+}
 
 // Query returns the unit vector of a question. It goes ahead of any passages that wait.
 func (m *Model) Query(ctx context.Context, text string) ([]float32, error) {
@@ -62,9 +105,6 @@ func (m *Model) Passages(ctx context.Context, texts []string) ([][]float32, erro
 	return vectors, nil
 }
 
-// Close frees the model. Calls that still wait, and later ones, fail with [gpu.ErrClosed].
-func (m *Model) Close() error { return m.session.Close() }
-
 func (m *Model) embed(ctx context.Context, r role, texts []string) ([][]float32, error) {
 	sequences := make([][]int32, len(texts))
 	for i, text := range texts {
@@ -80,13 +120,8 @@ func (m *Model) embed(ctx context.Context, r role, texts []string) ([][]float32,
 	return vectors, nil
 }
 
-// encode prepares text as sentence-transformers does.
 func (m *Model) encode(text string, limit int) []int32 {
-	text = strings.TrimSpace(text)
-	if m.lowercase {
-		text = strings.ToLower(text)
-	}
-	if ids := m.tokenizer.Encode(text, limit); len(ids) > 0 {
+	if ids := m.tokenizer.Encode(m.prepare(text), limit); len(ids) > 0 {
 		return ids
 	}
 	return []int32{0} // a blank text, and a tokenizer without special tokens: the model needs something to read

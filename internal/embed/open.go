@@ -2,89 +2,76 @@ package embed
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/codenavi/codenavi/gpu"
 	"github.com/codenavi/codenavi/internal/embed/tokenizer"
 )
 
-// vectorVersion is part of every ID. Raise it with any change to this package that changes vectors.
-const vectorVersion = 1
+// loaded is a [Model] or a [Reranker].
+type loaded interface {
+	explainDevice(hardware gpu.Hardware, note string)
+}
 
-func open(ctx context.Context, opts Options, from origin, a arrangement) (*Model, error) {
+// A starter makes one kind of model out of its files, and tries it.
+type starter[M loaded] func(context.Context, Options, bundle, arrangement) (M, error)
+
+func open[M loaded](ctx context.Context, opts Options, from origin, a arrangement, start starter[M]) (none M, _ error) {
 	b, err := from.bundle(ctx, a.weights)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	m, err := start(ctx, opts, b, a)
 	if err != nil && b.remedy != "" && ctx.Err() == nil && !errors.Is(err, errors.ErrUnsupported) {
-		return nil, fmt.Errorf("%w\n%s", err, b.remedy)
+		return none, fmt.Errorf("%w\n%s", err, b.remedy)
 	}
 	return m, err
 }
 
-func start(ctx context.Context, opts Options, b bundle, a arrangement) (m *Model, err error) {
-	m = &Model{lowercase: b.recipe.lowercase}
-	if m.tokenizer, err = readTokenizer(b.tokenizer); err != nil {
-		return nil, err
+// An encoder is what every kind of model has: a tokenizer, and a transformer on a device.
+type encoder struct {
+	info      Info
+	session   *gpu.Session
+	tokenizer *tokenizer.Tokenizer
+	lowercase bool
+}
+
+// openEncoder opens the bundle's files. outputs is as in [gpu.Config].
+func openEncoder(opts Options, b bundle, a arrangement, outputs []string) (e encoder, err error) {
+	e = encoder{info: Info{Name: opts.Model, Device: string(a.device)}, lowercase: b.recipe.lowercase}
+	if e.tokenizer, err = readTokenizer(b.tokenizer); err != nil {
+		return encoder{}, err
 	}
-	m.session, err = gpu.Open(gpu.Config{
+	e.session, err = gpu.Open(gpu.Config{
 		Model:       b.weights,
-		Outputs:     b.recipe.outputs(),
+		Outputs:     outputs,
 		Device:      a.device,
 		Threads:     opts.Threads,
 		BatchTokens: a.batchTokens,
 		Logger:      opts.Logger,
 	})
-	if err != nil {
-		return nil, err
-	}
-	if m.session.Pooled() {
-		b.recipe.pooling, b.recipe.layers = []pooling{poolFirst}, nil
-	}
-	m.query = m.newRole(b.recipe, b.recipe.queryPrefix, gpu.Urgent, false)
-	m.passage = m.newRole(b.recipe, b.recipe.passagePrefix, gpu.Background, a.digests)
-	// One text proves that the tokenizer, the weights and the recipe fit together.
-	sample, err := m.Query(ctx, "sample")
-	if err != nil {
-		return nil, errors.Join(err, m.Close())
-	}
-	m.info = Info{
-		Name:       opts.Model,
-		ID:         identify(b, m.passage.limit),
-		Dimensions: len(sample),
-		Device:     string(a.device),
-		Digests:    a.digests,
-		BatchHint:  a.batchHint,
-	}
-	return m, nil
+	return e, err
 }
 
-// identify sums up all that decides a passage's vector. Where the files lie and what they are called does not.
-func identify(b bundle, passageTokens int) string {
-	text := fmt.Appendf(nil, "%d %#v %d", vectorVersion, b.recipe, passageTokens)
-	for _, f := range b.files {
-		text = append(text, f.sha256...)
-	}
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:8])
+// Info describes the model.
+func (e *encoder) Info() Info { return e.info }
+
+// Close frees the model. Calls that still wait, and later ones, fail with [gpu.ErrClosed].
+func (e *encoder) Close() error { return e.session.Close() }
+
+func (e *encoder) explainDevice(hardware gpu.Hardware, note string) {
+	e.info.GPUPresent, e.info.GPUName, e.info.GPUCount, e.info.DeviceNote = hardware.Count > 0, hardware.Name, hardware.Count, note
 }
 
-func (m *Model) newRole(r recipe, prefix string, priority gpu.Priority, digests bool) role {
-	prefixTokens := len(m.tokenizer.Encode(prefix, r.maxTokens)) - m.tokenizer.Overhead()
-	limit := r.maxTokens
-	if digests {
-		limit = min(limit, digestTokens+prefixTokens)
+// prepare treats text as sentence-transformers does before it tokenizes.
+func (e *encoder) prepare(text string) string {
+	text = strings.TrimSpace(text)
+	if e.lowercase {
+		return strings.ToLower(text)
 	}
-	skip := 0
-	if r.skipPrefix && prefix != "" {
-		skip = len(m.encode(prefix, limit)) - 1 // as sentence-transformers counts: all but the closing special token
-	}
-	width := m.session.Width()
-	return role{prefix, limit, priority, func(rows []float32) []float32 { return r.vector(rows, width, skip) }}
+	return text
 }
 
 func readTokenizer(path string) (*tokenizer.Tokenizer, error) {

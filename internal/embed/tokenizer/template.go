@@ -18,18 +18,19 @@ type templateSpec struct {
 	Start pair[int32] `json:"cls"`
 	End   pair[int32] `json:"sep"`
 
-	Single []struct {
-		SpecialToken *templatePart
-		Sequence     *templatePart
-	} `json:"single"`
+	Single        []templateItem `json:"single"`
+	Pair          []templateItem `json:"pair"`
 	SpecialTokens map[string]struct {
 		IDs []int32 `json:"ids"`
 	} `json:"special_tokens"`
 }
 
+// A templateItem has one of its fields set.
+type templateItem struct{ SpecialToken, Sequence *templatePart }
+
 type templatePart struct {
 	Name   string `json:"id"`
-	TypeID int    `json:"type_id"`
+	TypeID int32  `json:"type_id"`
 }
 
 // A pair is a token and a number, which tokenizer.json writes as an array of two.

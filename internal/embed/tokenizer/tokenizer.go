@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ type Tokenizer struct {
 	split            splitter
 	model            model
 	template         template
+	pairs            pairTemplate
 	endsAtSpaces     bool // no token reaches across a space between two letters
 }
 
@@ -55,6 +57,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 	if t.template, err = file.PostProcessor.build(); err != nil {
 		return nil, err
 	}
+	t.pairs = file.PostProcessor.buildPair()
 	for _, token := range file.AddedTokens {
 		if token.Normalized {
 			token.Content = t.normalize(token.Content)
@@ -81,15 +84,20 @@ func (t *Tokenizer) Overhead() int { return len(t.template.before) + len(t.templ
 // Encode returns the ids of text with its special tokens, at most limit in all; a longer text loses its end.
 // Bytes that are not UTF-8 count as U+FFFD. Of a text with spaces in it, little more is read than is kept.
 func (t *Tokenizer) Encode(text string, limit int) []int32 {
+	room := max(limit-t.Overhead(), 0)
+	return slices.Concat(t.template.before, t.tokens(text, room), t.template.after)
+}
+
+// tokens returns the first n ids of text, without special tokens around them.
+func (t *Tokenizer) tokens(text string, n int) []int32 {
 	// Few texts need more than this for each token, so the first window is nearly always the last.
 	const bytesPerToken = 8
-	room := max(limit-len(t.template.after), len(t.template.before))
-	ids := make([]int32, 0, min(limit, len(text)+t.Overhead()))
-	for window := bytesPerToken * min(room+1, len(text)); ; window *= 4 {
+	ids := make([]int32, 0, min(n, len(text)))
+	for window := bytesPerToken * min(n+1, len(text)); ; window *= 4 {
 		head := t.head(text, window)
-		ids = t.appendText(append(ids[:0], t.template.before...), strings.ToValidUTF8(head, "\uFFFD"), room)
-		if len(ids) >= room || len(head) == len(text) {
-			return append(ids[:min(len(ids), room)], t.template.after...)
+		ids = t.appendText(ids[:0], strings.ToValidUTF8(head, "\uFFFD"), n)
+		if len(ids) >= n || len(head) == len(text) {
+			return ids[:min(len(ids), n)]
 		}
 	}
 }
