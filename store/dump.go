@@ -44,11 +44,12 @@ func readDump(ctx context.Context, dump io.Reader, add adder) error {
 	in := bufio.NewReaderSize(dump, 1<<20)
 	for first := true; ctx.Err() == nil; first = false {
 		key, err := readField(in)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if first && string(key) != formatKey {
+		case first && string(key) != formatKey:
 			return damage("the records do not begin with their format")
-		} else if len(key) == 0 {
+		case len(key) == 0:
 			return nil
 		}
 		value, err := readField(in)

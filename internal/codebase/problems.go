@@ -1,10 +1,13 @@
 package codebase
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/codenavi/codenavi/store"
 )
 
 // A Problem is lasting trouble. Its message gives the cause and the remedy.
@@ -25,6 +28,9 @@ const (
 // overflowShown is how long a loss of events stays among the problems.
 const overflowShown = 15 * time.Minute
 
+// errNoRoom stands for all the writes that a full disk refuses, so that they are told of once.
+var errNoRoom = errors.New("the latest changes are not stored, for lack of disk space\nFree some space, and they will be")
+
 type problems struct {
 	mu       sync.Mutex
 	messages map[string]string
@@ -34,6 +40,9 @@ type problems struct {
 func (c *Codebase) report(name string, err error) {
 	if name == ProblemStore && err != nil && !c.unstored.Swap(true) {
 		c.set.choresDue.send()
+	}
+	if name == ProblemStore && errors.Is(err, store.ErrFull) {
+		err = errNoRoom
 	}
 	p := &c.problems
 	p.mu.Lock()

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"os"
@@ -25,7 +26,11 @@ func (u *user) glob(pattern string) []string {
 
 func TestADamagedStoreIsSetAsideAndBuiltAgain(t *testing.T) {
 	u := withShop(t)
-	u.write("shop/long.go", "package shop\n"+steps(0, 40)) // large enough for Badger's value log
+	var noise strings.Builder // too long, even compressed, to stay out of Badger's value log
+	for range 200 {
+		noise.WriteString(rand.Text() + "\n")
+	}
+	u.write("shop/noise.txt", noise.String())
 	start := func() *daemon {
 		d := u.start("shop", "--embedding-model", "none")
 		u.wait()

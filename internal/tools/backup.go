@@ -39,12 +39,13 @@ func (s *Service) catchUpNotes(ctx context.Context, codebases []*codebase.Codeba
 
 func (c call) restore(ctx context.Context, args api.RestoreArgs) (api.Answer, error) {
 	id := strings.TrimSpace(args.BackupID)
-	if c.Scope != "" {
+	switch {
+	case c.Scope != "":
 		return api.Answer{}, api.Invalid("a restore replaces the data of every codebase, and this connection serves only %s", c.Scope).
 			WithHint("Connect to %s, or run: codenavictl restore", c.Endpoint)
-	} else if id == "" {
+	case id == "":
 		return c.listBackups()
-	} else if c.Reindex.Status().State == api.RunRunning {
+	case c.Reindex.Status().State == api.RunRunning:
 		return api.Answer{}, api.Unavailable("a reindex is running").WithHint("Wait for it, or stop it with: codenavictl reindex-cancel")
 	}
 	c.configuring.Lock()
