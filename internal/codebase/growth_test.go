@@ -63,6 +63,7 @@ func TestAThousandRewritesLeaveNothingBehind(t *testing.T) {
 	}
 	stop()
 	clients.Wait()
+	w.take() // the recorder has kept every text
 
 	// Ten megabytes have been written. By design, up to 200 old texts may stay, and a megabyte that is not worth a copy.
 	eventually(t, "the disk space is back", func() bool { return diskUsed(w.dataDir) < disk+4<<20 })
