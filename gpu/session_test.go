@@ -5,10 +5,12 @@ import (
 	"errors"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime/metrics"
 	"slices"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"go.uber.org/goleak"
 	"golang.org/x/sys/unix"
@@ -128,6 +130,26 @@ func TestCancelDropsWaitingWork(t *testing.T) {
 	run(t, s, gpu.Background, sequences(2), slices.Clone)
 	if !errors.Is(err, context.Canceled) || ran != 1 {
 		t.Errorf("%d jobs ran: %v", ran, err)
+	}
+}
+
+// Close waits for the runs under way, so it returns only if the deadline has stopped this one.
+func TestDeadlineStopsRunUnderWay(t *testing.T) {
+	var graphs map[string][]byte
+	embedtest.Python(t, "../internal/embed/testdata/graphs.py", nil, &graphs)
+	cfg := config(t)
+	cfg.Model = filepath.Join(t.TempDir(), "model.onnx")
+	if err := os.WriteFile(cfg.Model, graphs["endless"], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, cfg)
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if _, err := s.Run(ctx, gpu.Urgent, sequences(3), slices.Clone); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("the run ended with %v", err)
+	}
+	if err := s.Close(); err != nil {
+		t.Error(err)
 	}
 }
 

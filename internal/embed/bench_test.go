@@ -3,6 +3,7 @@ package embed_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -25,6 +26,15 @@ func BenchmarkPassages(b *testing.B) {
 		passages(b, m, texts...)
 	}
 	b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "passages/s")
+}
+
+// BenchmarkRerank scores 20 passages that reach the limit.
+func BenchmarkRerank(b *testing.B) {
+	r := loadReranker(b, optionsFor(b, embedtest.RerankerDir(b)))
+	texts := slices.Repeat([]string{strings.Repeat(embedtest.Texts()[0], 10)}, 20)
+	for b.Loop() {
+		score(b, r, question, texts...)
+	}
 }
 
 func BenchmarkQuery(b *testing.B) {

@@ -11,13 +11,22 @@ import (
 
 // OpenAsForGPU opens a model with a GPU's files, lengths and batches, but on the CPU. The library must be loaded.
 func OpenAsForGPU(ctx context.Context, opts Options) (*Model, error) {
+	return openAsForGPU(ctx, opts, newModel)
+}
+
+// OpenRerankerAsForGPU does the same for a reranker.
+func OpenRerankerAsForGPU(ctx context.Context, opts Options) (*Reranker, error) {
+	return openAsForGPU(ctx, opts, newReranker)
+}
+
+func openAsForGPU[M loaded](ctx context.Context, opts Options, start starter[M]) (none M, _ error) {
 	from, err := findOrigin(opts)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	a := arrangementFor(gpu.CUDA)
 	a.device = gpu.CPU
-	return open(ctx, opts, from, a, newModel)
+	return open(ctx, opts, from, a, start)
 }
 
 // FetchWheel keeps a copy of the pinned wheel in dir, for mirrors to serve, and returns its project and path.

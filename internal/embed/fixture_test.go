@@ -68,7 +68,7 @@ func link(t *testing.T, dir string, names ...string) string {
 	return dir
 }
 
-func optionsFor(t *testing.T, model string) embed.Options {
+func optionsFor(t testing.TB, model string) embed.Options {
 	opts := embedtest.Options(t)
 	opts.Model = model
 	return opts
@@ -110,7 +110,7 @@ func contains(t *testing.T, text string, phrases ...string) {
 	}
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

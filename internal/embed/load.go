@@ -45,7 +45,7 @@ func Load(ctx context.Context, opts Options) (*Model, error) {
 	return m, nil
 }
 
-func load[M loaded](ctx context.Context, opts Options, kind starter[M]) (none M, _ error) {
+func load[M loaded](ctx context.Context, opts Options, start starter[M]) (none M, _ error) {
 	if opts.CacheDir == "" {
 		return none, errors.New("no cache folder is set")
 	}
@@ -71,10 +71,10 @@ func load[M loaded](ctx context.Context, opts Options, kind starter[M]) (none M,
 	if err != nil {
 		return none, err
 	}
-	m, err := open(ctx, opts, from, arrangementFor(device), kind)
+	m, err := open(ctx, opts, from, arrangementFor(device), start)
 	if err != nil && want == gpu.Auto && device != gpu.CPU && ctx.Err() == nil {
 		note = fmt.Sprintf("the model did not open on %s: %v", device, err)
-		m, err = open(ctx, opts, from, arrangementFor(gpu.CPU), kind)
+		m, err = open(ctx, opts, from, arrangementFor(gpu.CPU), start)
 	}
 	if err != nil {
 		return none, err

@@ -48,6 +48,11 @@ func newModel(ctx context.Context, opts Options, b bundle, a arrangement) (*Mode
 		return nil, err
 	}
 	m := &Model{encoder: e}
+	if m.session.Width() == 1 {
+		err := fmt.Errorf("%w: the model gives one score, as a reranker does, not a vector\nChoose an embedding model such as %s",
+			errors.ErrUnsupported, DefaultModel)
+		return nil, errors.Join(err, m.Close())
+	}
 	if m.session.Pooled() {
 		b.recipe.pooling, b.recipe.layers = []pooling{poolFirst}, nil
 	}

@@ -2,8 +2,11 @@ package model_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 
@@ -64,4 +67,55 @@ func TestLoadTriesAgain(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestRerankerIsOffUnlessNamed(t *testing.T) {
+	for _, name := range []string{"", " ", config.NoModel} {
+		l := model.NewRerankerLoader(embed.Options{Model: name})
+		status, _ := l.Status()
+		if err := errors.Join(l.Wait(t.Context()), l.Close()); err != nil || l.Load(t.Context()) != nil || status.State != api.ModelOff {
+			t.Errorf("%q: %+v, %v", name, status, err)
+		}
+	}
+}
+
+// startReranker loads the named reranker in the background, until the test ends.
+func startReranker(t *testing.T, name string) *model.RerankerLoader {
+	opts := embedtest.Options(t)
+	opts.Model = name
+	l := model.NewRerankerLoader(opts)
+	var loading sync.WaitGroup
+	loading.Go(func() { l.Load(t.Context()) })
+	t.Cleanup(func() {
+		loading.Wait()
+		if err := l.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return l
+}
+
+func TestWaitEndsWithTheLoad(t *testing.T) {
+	l := startReranker(t, embedtest.RerankerDir(t))
+	if err := l.Wait(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if status, _ := l.Status(); status.State != api.ModelLoaded || l.Model() == nil {
+		t.Errorf("the reranker is %+v", status)
+	}
+}
+
+func TestWaitGivesTheCauseOfAFailure(t *testing.T) {
+	l := startReranker(t, embed.DefaultModel)
+	if err := l.Wait(t.Context()); err == nil || !strings.Contains(err.Error(), "not a cross-encoder") {
+		t.Errorf("Wait() = %v", err)
+	}
+}
+
+func TestWaitEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := model.NewLoader(embed.Options{}).Wait(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("Wait() = %v", err)
+	}
 }

@@ -26,7 +26,7 @@ func Python(t testing.TB, script string, in, out any) {
 		t.Fatal(err)
 	}
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), python, "-X", "utf8", script)
+	cmd := exec.CommandContext(t.Context(), python, "-B", "-X", "utf8", script)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
 	cmd.Env = append(os.Environ(), "ORT_DISABLE_TELEMETRY=1")
 	output, err := cmd.Output()

@@ -4,8 +4,7 @@ import json
 import sys
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
+from model import load
 
 POOLINGS = {
     "cls": lambda rows: rows[0],
@@ -17,14 +16,7 @@ POOLINGS = {
 }
 
 job = json.load(sys.stdin)
-tokenizer = Tokenizer.from_file(job["Tokenizer"])
-tokenizer.no_padding()
-options = onnxruntime.SessionOptions()
-options.intra_op_num_threads = 1
-if job["Quantized"]:
-    # Quantizing magnifies rounding, to cosines as low as 0.988, so both sides must do the same arithmetic.
-    options.add_session_config_entry("optimization.disable_specified_optimizers", "LayerNormFusionL1;LayerNormFusionL2")
-session = onnxruntime.InferenceSession(job["Weights"], options, providers=["CPUExecutionProvider"])
+tokenizer, session = load(job)
 
 
 def embed(case, text):
