@@ -77,12 +77,27 @@ func showHits(p *printer, rows []api.SearchRow) {
 			stale = ", changed since it was indexed"
 		}
 		p.linef("%s:%d  %s  (score %.2f%s)", file(r), r.LineStart, join(r.ChunkType, r.ChunkName), r.Score, stale)
+		showSignals(p, r.Signals)
 		lines := splitLines(r.Code)
 		if len(lines) > snippetLines+1 {
 			lines = append(lines[:snippetLines], fmt.Sprintf("... %d more lines, to line %d", len(lines)-snippetLines, r.LineEnd))
 		}
 		p.block(indent, strings.Join(lines, "\n"))
 	}
+}
+
+// showSignals lists what each signal adds to a hit's sum, the most first.
+func showSignals(p *printer, signals []api.Signal) {
+	if len(signals) == 0 {
+		return
+	}
+	slices.SortStableFunc(signals, func(a, b api.Signal) int { return cmp.Compare(b.Value*b.Weight, a.Value*a.Weight) })
+	var sum float64
+	for _, s := range signals {
+		sum += s.Value * s.Weight
+		p.linef("%s%+6.2f  %-16s  %5.2f x %.1f", indent, s.Value*s.Weight, s.Name, s.Value, s.Weight)
+	}
+	p.linef("%s%6.2f  in all", indent, sum)
 }
 
 func showFiles(p *printer, rows []api.FileRow) {

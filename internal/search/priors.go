@@ -1,8 +1,12 @@
 package search
 
-import "github.com/codenavi/codenavi/internal/index"
+import (
+	"regexp"
 
-// priors scale a file's scores by its role.
+	"github.com/codenavi/codenavi/internal/index"
+)
+
+// priors scale a file's scores by its role, where files are ordered by one score alone.
 type priors [index.Fixture + 1]float32
 
 // usualPriors suit the usual asker, who wants the code that does the thing.
@@ -14,18 +18,35 @@ var usualPriors = priors{
 // wantedPrior is for a role that the query asks for.
 const wantedPrior = 1.4
 
-var roleWords = map[string]index.Role{
-	"test": index.Test, "tests": index.Test, "tested": index.Test,
-	"docs": index.Doc, "documentation": index.Doc, "documented": index.Doc, "readme": index.Doc, "changelog": index.Doc,
-	"example": index.Example, "examples": index.Example,
-}
+// A roleSet says of each role whether it is in the set.
+type roleSet [index.Fixture + 1]bool
 
-func priorsFor(queryWords []string) priors {
+func (wanted *roleSet) priors() priors {
 	p := usualPriors
-	for _, word := range queryWords {
-		if role, ok := roleWords[word]; ok {
+	for role := range p {
+		if wanted[role] {
 			p[role] = wantedPrior
 		}
 	}
 	return p
+}
+
+// roleRequests match the ways in which people ask for a kind of file. A bare mention is not enough:
+// "how test files are discovered" asks for the code that does it.
+var roleRequests = map[index.Role]*regexp.Regexp{
+	index.Test:    regexp.MustCompile(`(?i)\b(tests? (cases? )?(for|of|that|which|covering)|(unit|integration|regression|which|what) tests?|tested)\b|^tests\b|\btests\W*$`),
+	index.Doc:     regexp.MustCompile(`(?i)\b((docs?|documentation|guide|tutorial) (for|of|on|about)|documented|readme|changelog|release notes)\b|^(docs|documentation)\b|\b(docs|documentation|guide)\W*$`),
+	index.Example: regexp.MustCompile(`(?i)\bexamples? (for|of|that|using|showing)\b|^examples?\b|\bexamples?\W*$`),
+}
+
+// longestRequest is the length above which a query is a pasted text, in which such words are incidental.
+const longestRequest = 200
+
+func rolesWantedBy(query string) (wanted roleSet) {
+	if len(query) <= longestRequest {
+		for role, request := range roleRequests {
+			wanted[role] = request.MatchString(query)
+		}
+	}
+	return wanted
 }

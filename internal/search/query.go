@@ -2,9 +2,12 @@ package search
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/vector"
@@ -14,91 +17,201 @@ import (
 // A Query asks for chunks by meaning.
 type Query struct {
 	Text string
+	// Aliases are other names for what the text speaks of. They count, but for less.
+	Aliases []string
 	// Vector is the text's embedding. If it is nil, keywords alone decide.
 	Vector vector.Vector
 }
 
-// A term is one of a query's terms that some chunk or path may have.
+// A term is one of a query's terms.
 type term struct {
 	text string
-	// weight is how rare the term is, times how directly the query asked for it.
+	// stress is how directly the query asked for the term.
+	stress float32
+	// weight is the stress, times how rare the term is among chunks.
 	weight float32
-	// word is set for the term of a single word, as against that of several joined.
-	word bool
+	// word is set for a single word of the query, and whole for an identifier of several. Other terms are guesses.
+	word, whole bool
 }
 
+// A termSet has a bit for each of a reading's terms.
+type termSet uint32
+
+// maxTerms bounds the work for a pasted text, whose weightiest terms are kept.
+const maxTerms = 32
+
+// The stress on a term that is not a plain word or identifier of the query.
 const (
-	// maxTerms bounds the work for a pasted text. Its rarest terms are kept.
-	maxTerms = 48
-	// partWeight is for the words inside an identifier, which the asker has also given whole.
-	partWeight = 0.6
-	// pairWeight is for two neighbouring words, which code may have joined into one name.
-	pairWeight = 0.4
+	partStress  = 0.6 // a word inside an identifier, which the asker has also given whole
+	aliasStress = 0.6
+	pairStress  = 0.4 // two neighbouring words, which code may have joined into one name
+	vagueStress = 0.4 // a word that any question might have
 )
 
 // A reading is what the ranker understands of a query.
 type reading struct {
-	terms []term
-	// names are the folded identifiers that the asker seems to have copied from code.
-	names []string
-	// isName is set if the query is nothing but such a name, perhaps qualified.
+	terms  []term
+	byText map[string]int
+	// wordTerms and wholeTerms are the terms with word or whole set.
+	wordTerms, wholeTerms termSet
+	// order has the terms of the query's words, in the order in which it says them.
+	order []int
+	// unknown is the weight of the query's words that no file has.
+	unknown float32
+
+	// isName is set if the query is nothing but a name, perhaps qualified.
 	isName bool
-	priors priors
+	// names are the identifiers that the asker seems to have copied from code, and nameTerms their terms.
+	names     []string
+	nameTerms termSet
+
+	wanted    roleSet
+	citations []citation
+	wording   wording
 }
 
-func (s *Scope) read(text string) *reading {
+func (s *Scope) read(q Query) *reading {
 	var identifiers []string
-	for _, identifier := range words.Identifiers([]byte(text)) {
+	for _, identifier := range words.Identifiers([]byte(q.Text)) {
 		identifiers = append(identifiers, string(identifier))
 	}
-	r := &reading{isName: len(strings.Fields(text)) == 1 && !strings.ContainsFunc(text, words.IsUnspaced), priors: priorsFor(words.Of(text))}
-	topical := slices.DeleteFunc(slices.Clone(identifiers), func(word string) bool { return words.IsFiller(strings.ToLower(word)) })
-	if len(topical) > 0 && !r.isName {
-		identifiers = topical
+	r := &reading{
+		byText: map[string]int{}, isName: len(strings.Fields(q.Text)) == 1 && !strings.ContainsFunc(q.Text, words.IsUnspaced),
+		wanted: rolesWantedBy(q.Text), citations: citationsIn(q.Text),
 	}
-
-	asked := map[string]term{}
-	ask := func(text string, weight float32, word bool) {
-		asked[text] = term{text, max(weight, asked[text].weight), word || asked[text].word}
+	r.terms, r.unknown = s.weigh(termsOf(identifiers, q.Aliases, r.isName))
+	for i, t := range r.terms {
+		r.byText[t.text] = i
+		if t.word {
+			r.wordTerms |= 1 << i
+		} else if t.whole {
+			r.wholeTerms |= 1 << i
+		}
 	}
 	for i, identifier := range identifiers {
+		r.order = r.appendTerms(r.order, identifier)
 		terms := words.Terms(identifier)
-		for j, t := range terms {
-			if whole := j == len(terms)-1; whole {
-				ask(t, 1, len(terms) == 1)
-			} else {
-				ask(t, partWeight, true)
-			}
+		if len(terms) == 0 || slices.Contains(r.names, identifier) {
+			continue
 		}
-		if r.isName || len(terms) > 1 {
-			r.names = append(r.names, index.FoldName(identifier))
-		}
-		if i > 0 {
-			ask(words.Stem(index.FoldName(identifiers[i-1]+identifier)), pairWeight, false)
+		isCapitalised := i > 0 && unicode.IsUpper([]rune(identifier)[0])
+		if n, known := r.byText[terms[len(terms)-1]]; known && (r.isName || len(terms) > 1 || isCapitalised) && len(r.names) < maxTerms {
+			r.names = append(r.names, identifier)
+			r.nameTerms |= 1 << n
 		}
 	}
-	r.terms = s.weigh(asked)
+	r.wording = r.wordingOf(identifiers)
 	return r
 }
 
-// weigh applies BM25's inverse document frequency, and returns the weightiest terms in a fixed order.
-func (s *Scope) weigh(asked map[string]term) []term {
-	var terms []term
-	for _, t := range asked {
-		frequency, inPath := 0, false
-		for _, p := range s.parts {
-			frequency += p.Frequency(t.text)
-			for file := range p.PathTerm(t.text) {
-				if inPath = inPath || p.Live.Has(file); inPath {
-					break
-				}
+// termsOf returns the terms that a query asks for, with their stress.
+func termsOf(identifiers, aliases []string, isName bool) []term {
+	topical := slices.DeleteFunc(slices.Clone(identifiers), func(word string) bool { return words.IsFiller(strings.ToLower(word)) })
+	if len(topical) > 0 && !isName {
+		identifiers = topical
+	}
+	asked := map[string]term{}
+	ask := func(t term) {
+		before := asked[t.text]
+		asked[t.text] = term{text: t.text, stress: max(t.stress, before.stress), word: t.word || before.word, whole: t.whole || before.whole}
+	}
+	for i, identifier := range identifiers {
+		terms := words.Terms(identifier)
+		for j, text := range terms {
+			switch {
+			case j < len(terms)-1:
+				ask(term{text: text, stress: partStress, word: true})
+			case j > 0:
+				ask(term{text: text, stress: 1, whole: true})
+			case words.IsVague(strings.ToLower(identifier)):
+				ask(term{text: text, stress: vagueStress, word: true})
+			default:
+				ask(term{text: text, stress: 1, word: true})
 			}
 		}
-		if frequency > 0 || inPath {
-			t.weight *= float32(math.Log(1 + (float64(s.totals.Chunks-frequency)+0.5)/(float64(frequency)+0.5)))
-			terms = append(terms, t)
+		if i > 0 {
+			ask(term{text: words.Stem(index.FoldName(identifiers[i-1] + identifier)), stress: pairStress})
 		}
 	}
-	slices.SortFunc(terms, func(a, b term) int { return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.text, b.text)) })
-	return terms[:min(len(terms), maxTerms)]
+	for _, text := range words.TermsOf(strings.Join(aliases, " ")) {
+		ask(term{text: text, stress: aliasStress})
+	}
+	return slices.SortedFunc(maps.Values(asked), func(a, b term) int { return strings.Compare(a.text, b.text) })
+}
+
+// weigh returns the weightiest of the terms that some file has, and the weight of the words that none has.
+func (s *Scope) weigh(asked []term) (known []term, unknown float32) {
+	for _, t := range asked {
+		frequency := 0
+		for _, p := range s.parts {
+			frequency += p.Frequency(t.text)
+		}
+		t.weight = t.stress * rarity(frequency, s.totals.Chunks)
+		if frequency > 0 || s.inSomePath(t.text) {
+			known = append(known, t)
+		} else if t.word {
+			unknown += t.weight
+		}
+	}
+	slices.SortStableFunc(known, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
+	return known[:min(len(known), maxTerms)], unknown
+}
+
+func (s *Scope) inSomePath(term string) bool {
+	for _, p := range s.parts {
+		for file := range p.PathTerm(term) {
+			if p.Live.Has(file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// rarity is BM25's inverse document frequency, for a term that n of some documents have.
+func rarity(n, of int) float32 {
+	return float32(math.Log(1 + (float64(of-n)+0.5)/(float64(n)+0.5)))
+}
+
+// appendTerms appends the numbers of those words of an identifier that are terms of the query.
+func (r *reading) appendTerms(numbers []int, identifier string) []int {
+	for _, word := range words.Split(identifier) {
+		if n, ok := r.byText[words.Stem(word)]; ok {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+// weightOf returns the sum of some terms' weights.
+func (r *reading) weightOf(set termSet) float32 {
+	var sum float32
+	for ; set != 0; set &= set - 1 {
+		sum += r.terms[bits.TrailingZeros32(uint32(set))].weight
+	}
+	return sum
+}
+
+// share returns how much of the query's words, by weight, are in a set.
+func (r *reading) share(set termSet) float32 {
+	return ratio(r.weightOf(set&r.wordTerms), r.weightOf(r.wordTerms))
+}
+
+// match returns the terms that are among the words of a name, and the share of its words that they are.
+func (r *reading) match(name []string) (set termSet, fit float32) {
+	var matched float32
+	for _, word := range name {
+		if n, ok := r.byText[words.Stem(word)]; ok {
+			set, matched = set|1<<n, matched+1
+		}
+	}
+	return set, ratio(matched, float32(len(name)))
+}
+
+// ratio is 0 if whole is.
+func ratio(part, whole float32) float32 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
 }

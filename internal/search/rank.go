@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/codenavi/codenavi/internal/outline"
@@ -12,91 +13,127 @@ type Hit struct {
 	File
 	Chunk outline.Chunk
 	// Score is from 0 to 1, and comparable only with the other hits of the same search.
-	Score   float32
-	Signals Signals
+	Score float32
+	// Signals are the reasons for the score, without those whose value is 0.
+	Signals []Signal
+	// Weak is set if little connects the chunk with the query, however it compares with other hits.
+	Weak bool
+	Cov, Cos, Unk float32
 }
 
-// Signals are the evidence for a hit. Each is from 0 to 1.
-type Signals struct {
-	Keywords   float32 // BM25F, against the best candidate's
-	Meaning    float32 // the cosine, against the best candidate's
-	Name       float32 // how much a name that the chunk declares and the query say the same
-	Definition float32 // 1 if the chunk defines a name that the query gives
-	File       float32 // the evidence in the whole file, against the best file's
+// A Signal is one reason for a hit's place. Hits are ordered by the sum of each value times its weight.
+type Signal struct {
+	Name          string
+	Value, Weight float32
+	// Fixed is set if the weight is chosen by judgement, and not fitted to labelled queries.
+	Fixed bool
 }
 
-func (s Signals) dot(w Signals) float32 {
-	return s.Keywords*w.Keywords + s.Meaning*w.Meaning + s.Name*w.Name + s.Definition*w.Definition + s.File*w.File
-}
-
-// The worth of each signal. Each set sums to 1.
-var (
-	proseWeights = Signals{Keywords: 0.40, Meaning: 0.22, Name: 0.10, Definition: 0.12, File: 0.16}
-	nameWeights  = Signals{Keywords: 0.30, Meaning: 0.05, Name: 0.10, Definition: 0.45, File: 0.10}
-)
-
-const (
-	// The least candidates that each kind of retrieval puts forward.
-	keywordCandidates = 120
-	vectorCandidates  = 60
-	// repeatShare scales a hit's score for each better hit in its file, so that a few hits show several places.
-	repeatShare = 0.8
-)
-
-// A candidate is a hit that is still being scored.
-type candidate struct {
-	Hit
-	ref chunkRef
-}
+// The text is read of the best candidates so far, and of those that have the most keywords.
+const readBest, readFullest = 12, 6
 
 // Rank returns at most limit chunks that answer a query, the best first.
 func (s *Scope) Rank(q Query, limit int) []Hit {
-	r := s.read(q.Text)
-	keywords := s.scoreKeywords(r.terms)
-	defer keywords.release()
+	r := s.read(q)
+	all := s.gather(r.terms)
+	defer release(all)
 
-	found := s.bestByKeywords(keywords, &r.priors, max(keywordCandidates, 3*limit))
-	if q.Vector != nil {
-		found = append(found, s.nearest(q.Vector, &r.priors, max(vectorCandidates, limit))...)
+	files := s.retrieve(r, q.Vector, all, limit)
+	var candidates []*candidate
+	for _, f := range files {
+		candidates = append(candidates, f.pick(max(perFile, 1+limit/len(files)))...)
 	}
-	refs := make([]chunkRef, len(found))
-	for i, f := range found {
-		refs[i] = f.Item
-	}
-	slices.SortFunc(refs, compareChunks)
-	var candidates []candidate
-	for _, ref := range slices.Compact(refs) {
-		f := ref.file()
-		candidates = append(candidates, candidate{Hit{File: f, Chunk: f.Outline.Chunks[ref.inFile()]}, ref})
+	measure(fileSignals, files, func(f *fileCandidate) []float32 { return f.values })
+	order(candidates)
+	if len(r.wording.pairs) > 0 {
+		for _, c := range worthReading(candidates) {
+			c.echo = r.echoIn(c.file.Text.Slice(c.chunk.Span))
+		}
+		order(candidates)
 	}
 
-	weights := proseWeights
-	if r.isName {
-		weights = nameWeights
+	hits := make([]Hit, min(limit, len(candidates)))
+	for i := range hits {
+		hits[i] = candidates[i].hit()
 	}
-	noteKeywords(candidates, keywords)
-	noteMeaning(candidates, q.Vector)
-	noteNames(candidates, r)
-	noteFiles(candidates, weights)
-
-	hits := make([]Hit, len(candidates))
-	for i, c := range candidates {
-		c.Score = c.Signals.dot(weights) * r.priors[c.Role] / slices.Max(r.priors[:])
-		hits[i] = c.Hit
-	}
-	spread(hits)
-	return hits[:min(limit, len(hits))]
+	return hits
 }
 
-// spread sorts hits by score, after marking down those that repeat a file. Equal hits keep their order.
-func spread(hits []Hit) {
-	byScore := func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) }
-	slices.SortStableFunc(hits, byScore)
-	shares := map[File]float32{}
-	for i := range hits {
-		share := cmp.Or(shares[hits[i].File], 1)
-		hits[i].Score *= share
-		shares[hits[i].File] = share * repeatShare
+// order scores candidates and sorts them, the best first.
+func order(candidates []*candidate) {
+	slices.SortFunc(candidates, byPlace) // sums of floats depend on their order
+	measure(chunkSignals, candidates, func(c *candidate) []float32 { return c.values })
+	for _, c := range candidates {
+		c.sum = dot(fileSignals, c.file.values) + dot(chunkSignals, c.values)
 	}
-	slices.SortStableFunc(hits, byScore)
+	bySum := func(a, b *candidate) int { return cmp.Compare(b.sum, a.sum) }
+	slices.SortStableFunc(candidates, bySum)
+	repeats := map[*fileCandidate]float32{}
+	for _, c := range candidates {
+		c.repeats = repeats[c.file]
+		c.sum += repeatWeight * c.repeats
+		repeats[c.file]++
+	}
+	slices.SortStableFunc(candidates, bySum)
+}
+
+func byPlace(a, b *candidate) int { return cmp.Or(compareFiles(a.file.File, b.file.File), cmp.Compare(a.n, b.n)) }
+
+// worthReading takes candidates in order.
+func worthReading(candidates []*candidate) []*candidate {
+	best := min(readBest, len(candidates))
+	rest := slices.SortedStableFunc(slices.Values(candidates[best:]), func(a, b *candidate) int { return cmp.Compare(b.keywords, a.keywords) })
+	return slices.Concat(candidates[:best], rest[:min(readFullest, len(rest))])
+}
+
+// measure sets each signal's value for each candidate.
+func measure[C any](signals []signal[C], candidates []C, values func(C) []float32) {
+	for i, s := range signals {
+		var best, sum, known float32
+		for _, c := range candidates {
+			v := s.measure(c)
+			if values(c)[i] = v; !math.IsNaN(float64(v)) {
+				best, sum, known = max(best, v), sum+v, known+1
+			}
+		}
+		for _, c := range candidates {
+			switch v := &values(c)[i]; {
+			case math.IsNaN(float64(*v)):
+				*v = 0
+			case s.flags&centred != 0:
+				*v -= sum / known
+			case s.flags&relative != 0:
+				*v = ratio(*v, best)
+			}
+		}
+	}
+}
+
+func dot[C any](signals []signal[C], values []float32) (sum float32) {
+	for i := range signals {
+		sum += signals[i].weight * values[i]
+	}
+	return sum
+}
+
+func (c *candidate) hit() Hit {
+	// A sum of about this much is as likely as not to be what was wanted.
+	const evenSum, softness = 8, 3
+	signals := explain(explain(nil, chunkSignals, c.values), fileSignals, c.file.values)
+	if c.repeats > 0 {
+		signals = append(signals, Signal{Name: "repeat", Value: c.repeats, Weight: repeatWeight, Fixed: true})
+	}
+	score := 1 / (1 + math.Exp(float64(evenSum-c.sum)/softness))
+	r := c.file.query
+	return Hit{File: c.file.File, Chunk: c.chunk, Score: float32(score), Signals: signals, Weak: c.keywords == 0,
+		Cov: r.share(c.termsWithPath()), Cos: c.file.meaning(), Unk: ratio(r.unknown, r.unknown+r.weightOf(r.wordTerms))}
+}
+
+func explain[C any](reasons []Signal, signals []signal[C], values []float32) []Signal {
+	for i, s := range signals {
+		if values[i] != 0 {
+			reasons = append(reasons, Signal{Name: s.name, Value: values[i], Weight: s.weight, Fixed: s.flags&fixed != 0})
+		}
+	}
+	return reasons
 }

@@ -86,6 +86,7 @@ func NewScope(codebases []Codebase, filter Filter) *Scope {
 				}
 			}
 			s.parts = append(s.parts, &part{p, c.Name, admitted})
+			s.totals.Files += p.Totals.Files
 			s.totals.Chunks += p.Totals.Chunks
 			s.totals.Terms += p.Totals.Terms
 		}

@@ -1,156 +1,130 @@
 package search
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/index"
-	"github.com/codenavi/codenavi/internal/outline"
-	"github.com/codenavi/codenavi/internal/vector"
-	"github.com/codenavi/codenavi/internal/words"
 )
 
-// Each function here sets one or two of the Signals of every candidate. Candidates are in the order of their files.
-
-func noteKeywords(candidates []candidate, scores keywordScores) {
-	for i := range candidates {
-		candidates[i].Signals.Keywords = scores.of(candidates[i].ref)
-	}
-	scaleToBest(candidates, func(s *Signals) *float32 { return &s.Keywords })
+// A signal is one kind of evidence about a file or a chunk. Candidates are ordered by the sum of each signal's value times its
+// weight. The weights are in units of log odds, and come from `go run ./bench fit`; docs/ranking.md has each one's worth.
+type signal[C any] struct {
+	name    string
+	weight  float32
+	flags   flags
+	measure func(C) float32
 }
 
-// noteMeaning gives a chunk that has no vector yet the mean of the chunks that keywords found,
-// so that it neither gains nor loses by its place in the queue.
-func noteMeaning(candidates []candidate, query vector.Vector) {
-	var (
-		sum, count float32
-		waiting    []*candidate
-	)
-	for i := range candidates {
-		c := &candidates[i]
-		cosine, ok := c.ref.cosine(query)
-		if !ok {
-			waiting = append(waiting, c)
-			continue
-		}
-		if c.Signals.Meaning = max(cosine-unrelated, 0); c.Signals.Keywords > 0 {
-			sum, count = sum+c.Signals.Meaning, count+1
-		}
-	}
-	for _, c := range waiting {
-		c.Signals.Meaning = sum / max(count, 1)
-	}
-	scaleToBest(candidates, func(s *Signals) *float32 { return &s.Meaning })
+type flags uint8
+
+const (
+	// fixed is for a weight that labelled files cannot teach, since it decides between the chunks of a file, or for rare queries.
+	fixed flags = 1 << iota
+	// relative is for a value that is divided by the best candidate's.
+	relative
+	// centred is for a value that is unknown without vectors. It is taken from the mean of the known ones,
+	// so that a file neither gains nor loses by its place in the embedding queue.
+	centred
+)
+
+var unknown = float32(math.NaN())
+
+var fileSignals = []signal[*fileCandidate]{
+	{"file_keywords", 1.3, relative, func(f *fileCandidate) float32 { return f.keywords }},
+	{"file_best_chunks", 1.4, relative, (*fileCandidate).bestChunks},
+	{"file_spread", 0.7, relative, func(f *fileCandidate) float32 { return f.spread }},
+	{"file_names", 0.6, 0, func(f *fileCandidate) float32 { return f.query.share(f.names) }},
+	{"file_identifiers", 1.3, 0, (*fileCandidate).identifiers},
+	{"file_defines", 1.1, 0, func(f *fileCandidate) float32 { return f.defined }},
+	{"file_meaning", 2, centred, (*fileCandidate).meaning},
+	{"title_agrees", 1.5, 0, func(f *fileCandidate) float32 { return f.query.share(f.title.terms) * f.title.fit }},
+	{"title_whole", 1.1, 0, func(f *fileCandidate) float32 { return oneIf(f.title.fit == 1) }},
+	{"title_leads", 1.6, 0, func(f *fileCandidate) float32 { return f.query.lead(f.title) }},
+	{"title_resembles", 1.7, 0, func(f *fileCandidate) float32 { return f.query.share(f.title.near) }},
+	{"folder", 2.3, 0, func(f *fileCandidate) float32 { return f.query.share(f.folder) }},
+	{"size", 2, 0, func(f *fileCandidate) float32 { return min(float32(math.Log1p(float64(f.Text.Lines())))/8, 1) }},
+	{"depth", -0.9, 0, func(f *fileCandidate) float32 { return float32(strings.Count(f.Path, "/")) / 4 }},
+	{"is_test", -4.4, 0, unwanted(index.Test, index.Fixture)},
+	{"is_document", -5, 0, unwanted(index.Doc)},
+	{"is_example", -1.7, 0, unwanted(index.Example)},
+	{"is_borrowed", -2.1, 0, unwanted(index.Vendored, index.Generated)},
+	{"is_data", -3.5, 0, func(f *fileCandidate) float32 { return oneIf(f.Language.IsData()) }},
+	{"kind_wanted", 6, fixed, func(f *fileCandidate) float32 { return oneIf(f.query.wanted[f.Role]) }},
+	{"file_cited", 3, fixed, func(f *fileCandidate) float32 { return f.cited(func(frame) bool { return true }) }},
 }
 
-func noteNames(candidates []candidate, r *reading) {
-	weights, total := map[string]float32{}, float32(0)
-	for _, t := range r.terms {
-		if t.word {
-			weights[t.text] = t.weight
-			total += t.weight
-		}
-	}
-	for i := range candidates {
-		c := &candidates[i]
-		for s, end := c.Outline.DeclaredIn(c.Chunk); s < end; s++ {
-			symbol := &c.Outline.Symbols[s]
-			worth := kindWorth(symbol.Kind) * substance(symbol)
-			if total > 0 {
-				c.Signals.Name = max(c.Signals.Name, worth*agreement(symbol.Name, weights, total))
-			}
-			if len(r.names) > 0 {
-				c.Signals.Definition = max(c.Signals.Definition, worth*defines(&c.Outline, symbol, r))
-			}
-		}
-	}
+var chunkSignals = []signal[*candidate]{
+	{"keywords", 1.1, relative, func(c *candidate) float32 { return c.keywords }},
+	{"coverage", 1, 0, func(c *candidate) float32 { return c.file.query.share(c.termsWithPath()) }},
+	{"name", 1.2, 0, (*candidate).nameAgreement},
+	{"definition", 0.6, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(!c.file.query.isName) }},
+	{"lookup", 2, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(c.file.query.isName) }},
+	{"meaning", 2, centred, (*candidate).meaning},
+	{"pairs", 0.8, 0, func(c *candidate) float32 { return c.echo.pairs }},
+	{"quote", 1, 0, func(c *candidate) float32 { return c.echo.quote }},
+	{"line_cited", 5, fixed, func(c *candidate) float32 { return c.file.cited(func(f frame) bool { return f.isIn(c.chunk) }) }},
 }
 
-// kindWorth is how likely a symbol of some kind is to be what was meant by its name.
-func kindWorth(kind outline.Kind) float32 {
-	switch {
-	case kind.IsCallable() || kind.IsType():
-		return 1
-	case kind == outline.Field:
-		return 0.4
-	}
-	return 0.7
-}
+// repeatWeight is for each better hit in the same file, so that a few hits show several places.
+const repeatWeight = -3
 
-// substance marks down a declaration of one line, such as a prototype or a member of an interface: the work is done elsewhere.
-func substance(symbol *outline.Symbol) float32 {
-	if symbol.Lines.First == symbol.Lines.Last {
-		return 0.5
-	}
-	return 1
-}
-
-// agreement multiplies the share of the query that a name covers by the share of the name that the query covers.
-func agreement(name string, weights map[string]float32, total float32) float32 {
-	split := words.Split(name)
-	var covered, matched float32
-	for _, word := range split {
-		if weight, ok := weights[words.Stem(word)]; ok {
-			covered, matched = covered+weight, matched+1
-		}
-	}
-	return min(covered/total, 1) * matched / float32(max(len(split), 1))
-}
-
-// defines says how surely a symbol is one that the query names. In a qualified name, the last part is the one wanted.
-func defines(o *outline.Outline, symbol *outline.Symbol, r *reading) float32 {
-	name := index.FoldName(symbol.Name)
-	switch last := len(r.names) - 1; {
-	case !slices.Contains(r.names, name):
-		return 0
-	case !r.isName || last == 0:
-		return 1
-	case name != r.names[last]:
-		return 0.3
-	case index.FoldName(ownerOf(o, symbol)) == r.names[last-1]:
+func oneIf(b bool) float32 {
+	if b {
 		return 1
 	}
-	return 0.7
+	return 0
 }
 
-// ownerOf returns the name of the type or module that a symbol belongs to, if any.
-func ownerOf(o *outline.Outline, symbol *outline.Symbol) string {
-	if symbol.Owner == "" && symbol.Parent != outline.None {
-		return o.Symbols[symbol.Parent].Name
-	}
-	return symbol.Owner
+func unwanted(roles ...index.Role) func(*fileCandidate) float32 {
+	return func(f *fileCandidate) float32 { return oneIf(slices.Contains(roles, f.Role) && !f.query.wanted[f.Role]) }
 }
 
 // furtherChunks are the shares that a file's best chunks add to its evidence.
-var furtherChunks = []float32{1, 0.5, 0.25, 0.125}
+var furtherChunks = [...]float32{1, 0.7, 0.5, 0.35, 0.25, 0.15}
 
-func noteFiles(candidates []candidate, weights Signals) {
-	for start, end := 0, 0; start < len(candidates); start = end {
-		var scores []float32
-		for ; end < len(candidates) && candidates[end].File == candidates[start].File; end++ {
-			scores = append(scores, candidates[end].Signals.dot(weights))
-		}
-		slices.Sort(scores)
-		slices.Reverse(scores)
-		var evidence float32
-		for i, score := range scores[:min(len(scores), len(furtherChunks))] {
-			evidence += score * furtherChunks[i]
-		}
-		for i := start; i < end; i++ {
-			candidates[i].Signals.File = evidence
+func (f *fileCandidate) bestChunks() (sum float32) {
+	var best [len(furtherChunks)]float32 // rising
+	for _, c := range f.chunks {
+		if c.keywords > best[0] {
+			best[0] = c.keywords
+			slices.Sort(best[:])
 		}
 	}
-	scaleToBest(candidates, func(s *Signals) *float32 { return &s.File })
+	for i, share := range furtherChunks {
+		sum += share * best[len(best)-1-i]
+	}
+	return sum
 }
 
-func scaleToBest(candidates []candidate, signal func(*Signals) *float32) {
-	var best float32
-	for i := range candidates {
-		best = max(best, *signal(&candidates[i].Signals))
-	}
-	if best == 0 {
-		return
-	}
-	for i := range candidates {
-		*signal(&candidates[i].Signals) /= best
-	}
+// identifiers returns the share of the query's identifiers of several words that the file has whole.
+func (f *fileCandidate) identifiers() float32 {
+	r := f.query
+	return ratio(r.weightOf(f.terms&r.wholeTerms), r.weightOf(r.wholeTerms))
 }
+
+func (f *fileCandidate) meaning() float32 {
+	if f.cosines == nil {
+		return unknown
+	}
+	return slices.Max(f.cosines)
+}
+
+func (f *fileCandidate) cited(counts func(frame) bool) (worth float32) {
+	for _, frame := range f.frames {
+		if counts(frame) {
+			worth = max(worth, frame.worth)
+		}
+	}
+	return worth
+}
+
+func (c *candidate) meaning() float32 {
+	if c.file.cosines == nil {
+		return unknown
+	}
+	return c.file.cosines[c.n]
+}
+
+func (c *candidate) termsWithPath() termSet { return c.terms | c.file.fileEvidence.title | c.file.folder }

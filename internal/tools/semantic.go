@@ -49,10 +49,17 @@ func (c call) semanticSearch(ctx context.Context, args api.SearchArgs) (api.Answ
 	}
 	answer = q.answer(answer)
 
+	signals := map[place][]search.Signal{}
+	for i, hit := range result.Results {
+		signals[placeOf(hit)] = hits[i].Signals
+	}
 	answer.Text = fitToBudget(result, bounded(args.MaxChars, usualBudget, math.MaxInt))
 	rows := make([]api.SearchRow, len(result.Results))
 	for i, hit := range result.Results {
 		rows[i] = api.SearchRow{FilePath: hit.File, Hit: hit}
+		if args.Explain {
+			rows[i].Signals = signalRows(signals[placeOf(hit)])
+		}
 	}
 	answer.Data, answer.Count = rows, len(rows)
 	if b := result.Budget; b.ChunksTruncated+b.ChunksOmitted > 0 {
@@ -61,6 +68,22 @@ func (c call) semanticSearch(ctx context.Context, args api.SearchArgs) (api.Answ
 			b.CharsBudget, b.ChunksTruncated, b.ChunksOmitted)
 	}
 	return answer, nil
+}
+
+// A place tells the hits of an answer apart, which their ids do not where a file repeats itself.
+type place struct {
+	id   string
+	line int
+}
+
+func placeOf(hit api.Hit) place { return place{hit.ChunkID, hit.LineStart} }
+
+func signalRows(signals []search.Signal) []api.Signal {
+	rows := make([]api.Signal, len(signals))
+	for i, s := range signals {
+		rows[i] = api.Signal{Name: s.Name, Value: rounded(s.Value), Weight: rounded(s.Weight), Fixed: s.Fixed}
+	}
+	return rows
 }
 
 // embedQuery gives a query its vector. Where keywords must serve alone, for all chunks or some, it notes why.
@@ -126,7 +149,7 @@ func diagnose(hits []search.Hit) []string {
 	if len(hits) >= 3 && hits[0].File == hits[1].File && hits[0].File == hits[2].File {
 		diagnostics = append(diagnostics, "concentrated")
 	}
-	if len(hits) > 0 && hits[0].Signals.Keywords == 0 {
+	if len(hits) > 0 && hits[0].Weak {
 		diagnostics = append(diagnostics, "low_signal")
 	}
 	return diagnostics
