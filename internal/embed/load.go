@@ -1,5 +1,5 @@
-// Package embed turns text into unit vectors with a sentence-transformers model, and scores passages with a cross-encoder.
-// ONNX Runtime runs both.
+// Package embed turns text into unit vectors with a sentence-transformers model, and scores passages with a
+// cross-encoder. ONNX Runtime runs both.
 //
 // [Load] fetches what the cache lacks (the runtime's library, then the model), picks a device and returns a [Model].
 // Once both are cached, it makes no request. [LoadReranker] does the same for a [Reranker].
