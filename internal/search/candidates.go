@@ -15,7 +15,7 @@ const (
 	byWholeFile = 40
 	byBestChunk = 10
 	byMeaning   = 30
-	perFile     = 3
+	perFile     = 8
 )
 
 // A fileCandidate is a file whose chunks are being scored.
@@ -31,6 +31,8 @@ type fileCandidate struct {
 	defined     float32
 	frames      []frame
 	title       title
+	// bestKeywords is the score of its best chunk, once its chunks are picked.
+	bestKeywords float32
 
 	values []float32 // of its signals
 }
@@ -41,8 +43,8 @@ type candidate struct {
 	file  *fileCandidate
 	n     int // in the file's outline
 	chunk outline.Chunk
-	// echo is zero unless the chunk's text has been read.
-	echo echo
+	// quote is how much of the query it quotes, or zero if its text has not been read.
+	quote float32
 
 	values []float32 // of its signals
 	// repeats counts the better candidates of the same file.
@@ -124,7 +126,7 @@ func (f *fileCandidate) pick(k int) []*candidate {
 	}
 	picks := slices.Collect(maps.Keys(f.definitions))
 	for _, scored := range best.Sorted() {
-		picks = append(picks, scored.Item)
+		picks, f.bestKeywords = append(picks, scored.Item), max(f.bestKeywords, scored.Score)
 	}
 	if f.cosines != nil {
 		picks = append(picks, slices.Index(f.cosines, slices.Max(f.cosines)))

@@ -115,4 +115,6 @@ func (c citation) files(all []*evidence) (best []fileRef) {
 	return best
 }
 
-func (f frame) isIn(chunk outline.Chunk) bool { return chunk.Lines.First <= f.line && f.line <= chunk.Lines.Last }
+func (f frame) isIn(chunk outline.Chunk) bool {
+	return chunk.Lines.First <= f.line && f.line <= chunk.Lines.Last
+}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/index"
@@ -58,19 +59,23 @@ func (r *reading) identifies(i int, o *outline.Outline, symbol *outline.Symbol) 
 	return sure * otherOwner
 }
 
-// nameAgreement multiplies the share of the query that a name covers by the share of the name that the query covers,
-// for the best name that a chunk declares.
-func (c *candidate) nameAgreement() (best float32) {
-	if c.names == 0 {
+// nameAgreement multiplies the share of the query that the name of a chunk's symbol covers by the share of the name that
+// the query covers. Words of the file's name are left out, since they do not tell its chunks apart.
+func (c *candidate) nameAgreement() float32 {
+	if c.chunk.Symbol == outline.None {
 		return 0
 	}
-	r, o := c.file.query, &c.file.Outline
-	for s, end := o.DeclaredIn(c.chunk); s < end; s++ {
-		symbol := &o.Symbols[s]
-		terms, fit := r.match(words.Split(symbol.Name))
-		best = max(best, kindWorth(symbol.Kind)*substance(symbol)*r.share(terms)*fit)
-	}
-	return best
+	r := c.file.query
+	terms, fit := r.match(words.Split(c.file.Outline.Symbols[c.chunk.Symbol].Name))
+	return r.share(terms&^c.file.title.terms) * fit
+}
+
+// isFunction reports whether a chunk is a part of a function, or declares one.
+func (c *candidate) isFunction() bool {
+	o := &c.file.Outline
+	first, end := o.DeclaredIn(c.chunk)
+	return c.chunk.Symbol != outline.None && o.Symbols[c.chunk.Symbol].Kind.IsCallable() ||
+		slices.ContainsFunc(o.Symbols[first:end], func(s outline.Symbol) bool { return s.Kind.IsCallable() })
 }
 
 // kindWorth is how likely a symbol of some kind is to be what was meant by its name.

@@ -129,7 +129,9 @@ func (e *evidence) notePaths(t term, bit termSet) {
 	}
 }
 
-func lengthNorm(relativeLength float32) float32 { return 1 - lengthEffect + lengthEffect*relativeLength }
+func lengthNorm(relativeLength float32) float32 {
+	return 1 - lengthEffect + lengthEffect*relativeLength
+}
 
 func saturate(count, k float32) float32 { return count * (k + 1) / (count + k) }
 

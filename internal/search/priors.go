@@ -35,7 +35,7 @@ func (wanted *roleSet) priors() priors {
 // "how test files are discovered" asks for the code that does it.
 var roleRequests = map[index.Role]*regexp.Regexp{
 	index.Test:    regexp.MustCompile(`(?i)\b(tests? (cases? )?(for|of|that|which|covering)|(unit|integration|regression|which|what) tests?|tested)\b|^tests\b|\btests\W*$`),
-	index.Doc:     regexp.MustCompile(`(?i)\b((docs?|documentation|guide|tutorial) (for|of|on|about)|documented|readme|changelog|release notes)\b|^(docs|documentation)\b|\b(docs|documentation|guide)\W*$`),
+	index.Doc:     regexp.MustCompile(`(?i)\b((docs?|documentation|guide|tutorial) (for|of|on|about)|documented|readme|changelog|release notes)\b|\b(docs|documentation|guide)\W*$`),
 	index.Example: regexp.MustCompile(`(?i)\bexamples? (for|of|that|using|showing)\b|^examples?\b|\bexamples?\W*$`),
 }
 

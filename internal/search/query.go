@@ -52,8 +52,8 @@ const (
 type reading struct {
 	terms  []term
 	byText map[string]int
-	// wordTerms and wholeTerms are the terms with word or whole set.
-	wordTerms, wholeTerms termSet
+	// Each term is in one of these.
+	wordTerms, wholeTerms, guessedTerms termSet
 	// order has the terms of the query's words, in the order in which it says them.
 	order []int
 	// unknown is the weight of the query's words that no file has.
@@ -77,15 +77,18 @@ func (s *Scope) read(q Query) *reading {
 	}
 	r := &reading{
 		byText: map[string]int{}, isName: len(strings.Fields(q.Text)) == 1 && !strings.ContainsFunc(q.Text, words.IsUnspaced),
-		wanted: rolesWantedBy(q.Text), citations: citationsIn(q.Text),
+		wanted: rolesWantedBy(q.Text), citations: citationsIn(q.Text), wording: wordingOf(identifiers),
 	}
 	r.terms, r.unknown = s.weigh(termsOf(identifiers, q.Aliases, r.isName))
 	for i, t := range r.terms {
 		r.byText[t.text] = i
-		if t.word {
+		switch {
+		case t.word:
 			r.wordTerms |= 1 << i
-		} else if t.whole {
+		case t.whole:
 			r.wholeTerms |= 1 << i
+		default:
+			r.guessedTerms |= 1 << i
 		}
 	}
 	for i, identifier := range identifiers {
@@ -100,7 +103,6 @@ func (s *Scope) read(q Query) *reading {
 			r.nameTerms |= 1 << n
 		}
 	}
-	r.wording = r.wordingOf(identifiers)
 	return r
 }
 
@@ -193,8 +195,27 @@ func (r *reading) weightOf(set termSet) float32 {
 }
 
 // share returns how much of the query's words, by weight, are in a set.
-func (r *reading) share(set termSet) float32 {
-	return ratio(r.weightOf(set&r.wordTerms), r.weightOf(r.wordTerms))
+func (r *reading) share(set termSet) float32 { return r.shareOf(r.wordTerms, set) }
+
+// shareOf returns how much of some terms, by weight, are in a set.
+func (r *reading) shareOf(all, set termSet) float32 {
+	return ratio(r.weightOf(set&all), r.weightOf(all))
+}
+
+// lead is 1 if the query starts with one of some terms, a half if a word of usual weight comes before, and so on.
+// People name their subject early.
+func (r *reading) lead(set termSet) float32 {
+	usual, before := ratio(r.weightOf(r.wordTerms), float32(len(r.order))), float32(0)
+	for _, n := range r.order {
+		switch t := &r.terms[n]; {
+		case t.stress <= vagueStress:
+		case set&(1<<n) != 0:
+			return 1 / (1 + before)
+		default:
+			before += ratio(t.weight, usual)
+		}
+	}
+	return 0
 }
 
 // match returns the terms that are among the words of a name, and the share of its words that they are.

@@ -18,7 +18,6 @@ type Hit struct {
 	Signals []Signal
 	// Weak is set if little connects the chunk with the query, however it compares with other hits.
 	Weak bool
-	Cov, Cos, Unk float32
 }
 
 // A Signal is one reason for a hit's place. Hits are ordered by the sum of each value times its weight.
@@ -45,9 +44,9 @@ func (s *Scope) Rank(q Query, limit int) []Hit {
 	}
 	measure(fileSignals, files, func(f *fileCandidate) []float32 { return f.values })
 	order(candidates)
-	if len(r.wording.pairs) > 0 {
+	if len(r.wording.starts) > 0 {
 		for _, c := range worthReading(candidates) {
-			c.echo = r.echoIn(c.file.Text.Slice(c.chunk.Span))
+			c.quote = r.wording.quotedIn(c.file.Text.Slice(c.chunk.Span))
 		}
 		order(candidates)
 	}
@@ -77,7 +76,9 @@ func order(candidates []*candidate) {
 	slices.SortStableFunc(candidates, bySum)
 }
 
-func byPlace(a, b *candidate) int { return cmp.Or(compareFiles(a.file.File, b.file.File), cmp.Compare(a.n, b.n)) }
+func byPlace(a, b *candidate) int {
+	return cmp.Or(compareFiles(a.file.File, b.file.File), cmp.Compare(a.n, b.n))
+}
 
 // worthReading takes candidates in order.
 func worthReading(candidates []*candidate) []*candidate {
@@ -124,9 +125,22 @@ func (c *candidate) hit() Hit {
 		signals = append(signals, Signal{Name: "repeat", Value: c.repeats, Weight: repeatWeight, Fixed: true})
 	}
 	score := 1 / (1 + math.Exp(float64(evenSum-c.sum)/softness))
+	return Hit{File: c.file.File, Chunk: c.chunk, Score: float32(score), Signals: signals, Weak: c.isWeak()}
+}
+
+// isWeak judges a candidate on its own: by the share of the query's words that it has, with those that no file has counted in,
+// plus its cosine. The top hits of one answerable query in twenty-five, in the vaguest set that we measure, fall below the floors.
+func (c *candidate) isWeak() bool {
+	const wordsFloor, bothFloor = 0.2, 0.5
+	if c.quote == 1 || len(c.file.frames) > 0 {
+		return false
+	}
 	r := c.file.query
-	return Hit{File: c.file.File, Chunk: c.chunk, Score: float32(score), Signals: signals, Weak: c.keywords == 0,
-		Cov: r.share(c.termsWithPath()), Cos: c.file.meaning(), Unk: ratio(r.unknown, r.unknown+r.weightOf(r.wordTerms))}
+	support := ratio(r.weightOf(c.termsWithPath()&r.wordTerms), r.weightOf(r.wordTerms)+r.unknown)
+	if c.file.cosines == nil {
+		return support < wordsFloor
+	}
+	return support+c.meaning() < bothFloor
 }
 
 func explain[C any](reasons []Signal, signals []signal[C], values []float32) []Signal {

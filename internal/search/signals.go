@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ type signal[C any] struct {
 type flags uint8
 
 const (
-	// fixed is for a weight that labelled files cannot teach, since it decides between the chunks of a file, or for rare queries.
+	// fixed is for a weight that the labelled queries cannot teach, since it serves kinds of query that they hardly have.
 	fixed flags = 1 << iota
 	// relative is for a value that is divided by the best candidate's.
 	relative
@@ -32,43 +33,62 @@ const (
 var unknown = float32(math.NaN())
 
 var fileSignals = []signal[*fileCandidate]{
-	{"file_keywords", 1.3, relative, func(f *fileCandidate) float32 { return f.keywords }},
-	{"file_best_chunks", 1.4, relative, (*fileCandidate).bestChunks},
-	{"file_spread", 0.7, relative, func(f *fileCandidate) float32 { return f.spread }},
-	{"file_names", 0.6, 0, func(f *fileCandidate) float32 { return f.query.share(f.names) }},
-	{"file_identifiers", 1.3, 0, (*fileCandidate).identifiers},
-	{"file_defines", 1.1, 0, func(f *fileCandidate) float32 { return f.defined }},
-	{"file_meaning", 2, centred, (*fileCandidate).meaning},
-	{"title_agrees", 1.5, 0, func(f *fileCandidate) float32 { return f.query.share(f.title.terms) * f.title.fit }},
-	{"title_whole", 1.1, 0, func(f *fileCandidate) float32 { return oneIf(f.title.fit == 1) }},
-	{"title_leads", 1.6, 0, func(f *fileCandidate) float32 { return f.query.lead(f.title) }},
-	{"title_resembles", 1.7, 0, func(f *fileCandidate) float32 { return f.query.share(f.title.near) }},
-	{"folder", 2.3, 0, func(f *fileCandidate) float32 { return f.query.share(f.folder) }},
-	{"size", 2, 0, func(f *fileCandidate) float32 { return min(float32(math.Log1p(float64(f.Text.Lines())))/8, 1) }},
-	{"depth", -0.9, 0, func(f *fileCandidate) float32 { return float32(strings.Count(f.Path, "/")) / 4 }},
-	{"is_test", -4.4, 0, unwanted(index.Test, index.Fixture)},
+	{"file_keywords", 0.8, relative, func(f *fileCandidate) float32 { return f.keywords }},
+	{"file_best_chunks", 0.8, relative, (*fileCandidate).bestChunks},
+	{"file_spread", 0.3, relative, func(f *fileCandidate) float32 { return f.spread }},
+	{"file_names", 0.5, 0, func(f *fileCandidate) float32 { return f.query.share(f.names) }},
+	{"file_identifiers", 0.9, 0, func(f *fileCandidate) float32 { return f.query.shareOf(f.query.wholeTerms, f.terms) }},
+	{"file_compounds", 0.5, 0, func(f *fileCandidate) float32 { return f.query.shareOf(f.query.guessedTerms, f.terms) }},
+	{"file_defines", 0.7, 0, func(f *fileCandidate) float32 { return f.defined }},
+	{"file_meaning", 2.7, centred, (*fileCandidate).meaning},
+	{"title_agrees", 1.7, 0, func(f *fileCandidate) float32 { return f.query.share(f.title.terms) * f.title.fit }},
+	{"title_whole", 1, 0, func(f *fileCandidate) float32 { return oneIf(f.title.fit == 1) }},
+	{"title_leads", 1.1, 0, func(f *fileCandidate) float32 { return f.query.lead(f.title.terms) }},
+	{"title_resembles", 0.7, 0, func(f *fileCandidate) float32 { return f.query.share(f.title.near) }},
+	{"folder", 0.7, 0, func(f *fileCandidate) float32 { return f.query.share(f.folder) }},
+	{"folder_leads", 1, 0, func(f *fileCandidate) float32 { return f.query.lead(f.folder) }},
+	{"size", 1.8, 0, func(f *fileCandidate) float32 { return logShare(f.Text.Lines(), 1, longFile) }},
+	{"depth", -0.3, 0, func(f *fileCandidate) float32 { return float32(strings.Count(f.Path, "/")) }},
+	{"is_test", -5, 0, unwanted(index.Test, index.Fixture)},
 	{"is_document", -5, 0, unwanted(index.Doc)},
-	{"is_example", -1.7, 0, unwanted(index.Example)},
-	{"is_borrowed", -2.1, 0, unwanted(index.Vendored, index.Generated)},
-	{"is_data", -3.5, 0, func(f *fileCandidate) float32 { return oneIf(f.Language.IsData()) }},
+	{"is_history", -3.1, 0, func(f *fileCandidate) float32 { return oneIf(f.isUnwanted(index.Doc) && history.MatchString(f.Path)) }},
+	{"is_example", -2.4, 0, unwanted(index.Example)},
+	{"is_borrowed", -2.9, 0, unwanted(index.Vendored, index.Generated)},
+	{"is_data", -4.1, 0, func(f *fileCandidate) float32 { return oneIf(f.Language.IsData()) }},
 	{"kind_wanted", 6, fixed, func(f *fileCandidate) float32 { return oneIf(f.query.wanted[f.Role]) }},
 	{"file_cited", 3, fixed, func(f *fileCandidate) float32 { return f.cited(func(frame) bool { return true }) }},
 }
 
 var chunkSignals = []signal[*candidate]{
 	{"keywords", 1.1, relative, func(c *candidate) float32 { return c.keywords }},
-	{"coverage", 1, 0, func(c *candidate) float32 { return c.file.query.share(c.termsWithPath()) }},
+	{"best_in_file", 1.5, 0, func(c *candidate) float32 { return ratio(c.keywords, c.file.bestKeywords) }},
+	{"coverage", 2.2, 0, func(c *candidate) float32 { return c.file.query.share(c.termsWithPath()) }},
+	{"identifiers", 1.1, 0, func(c *candidate) float32 { return c.file.query.shareOf(c.file.query.wholeTerms, c.terms) }},
 	{"name", 1.2, 0, (*candidate).nameAgreement},
-	{"definition", 0.6, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(!c.file.query.isName) }},
-	{"lookup", 2, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(c.file.query.isName) }},
-	{"meaning", 2, centred, (*candidate).meaning},
-	{"pairs", 0.8, 0, func(c *candidate) float32 { return c.echo.pairs }},
-	{"quote", 1, 0, func(c *candidate) float32 { return c.echo.quote }},
+	{"definition", 0.5, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(!c.file.query.isName) }},
+	{"lookup", 2.6, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(c.file.query.isName) }},
+	{"meaning", 3.5, centred, (*candidate).meaning},
+	{"is_function", 0.4, 0, func(c *candidate) float32 { return oneIf(c.isFunction()) }},
+	{"length", 0.7, 0, func(c *candidate) float32 { return logShare(c.chunk.Span.Len(), shortChunk, longChunk) }},
+	{"quote", 2.5, fixed, func(c *candidate) float32 { return c.quote }},
 	{"line_cited", 5, fixed, func(c *candidate) float32 { return c.file.cited(func(f frame) bool { return f.isIn(c.chunk) }) }},
 }
 
 // repeatWeight is for each better hit in the same file, so that a few hits show several places.
-const repeatWeight = -3
+const repeatWeight = -4
+
+const (
+	longFile              = 3000      // lines
+	shortChunk, longChunk = 100, 2000 // bytes
+)
+
+// logShare returns where n lies between least and most on a logarithmic scale, from 0 to 1.
+func logShare(n, least, most int) float32 {
+	return float32(math.Log(float64(min(max(n, least), most))/float64(least)) / math.Log(float64(most)/float64(least)))
+}
+
+// history matches the documents that tell what the code once did.
+var history = regexp.MustCompile(`(?i)(^|/)(change-?log|changes|history|news|releases?([-_ ]?notes)?|whats-?new)\b`)
 
 func oneIf(b bool) float32 {
 	if b {
@@ -78,7 +98,11 @@ func oneIf(b bool) float32 {
 }
 
 func unwanted(roles ...index.Role) func(*fileCandidate) float32 {
-	return func(f *fileCandidate) float32 { return oneIf(slices.Contains(roles, f.Role) && !f.query.wanted[f.Role]) }
+	return func(f *fileCandidate) float32 { return oneIf(slices.ContainsFunc(roles, f.isUnwanted)) }
+}
+
+func (f *fileCandidate) isUnwanted(role index.Role) bool {
+	return f.Role == role && !f.query.wanted[role]
 }
 
 // furtherChunks are the shares that a file's best chunks add to its evidence.
@@ -98,17 +122,18 @@ func (f *fileCandidate) bestChunks() (sum float32) {
 	return sum
 }
 
-// identifiers returns the share of the query's identifiers of several words that the file has whole.
-func (f *fileCandidate) identifiers() float32 {
-	r := f.query
-	return ratio(r.weightOf(f.terms&r.wholeTerms), r.weightOf(r.wholeTerms))
-}
-
+// meaning returns the mean cosine of the file's few nearest chunks.
 func (f *fileCandidate) meaning() float32 {
+	const few = 5
 	if f.cosines == nil {
 		return unknown
 	}
-	return slices.Max(f.cosines)
+	nearest := slices.Sorted(slices.Values(f.cosines))[max(len(f.cosines)-few, 0):]
+	var sum float32
+	for _, cosine := range nearest {
+		sum += cosine
+	}
+	return sum / float32(len(nearest))
 }
 
 func (f *fileCandidate) cited(counts func(frame) bool) (worth float32) {
@@ -127,4 +152,6 @@ func (c *candidate) meaning() float32 {
 	return c.file.cosines[c.n]
 }
 
-func (c *candidate) termsWithPath() termSet { return c.terms | c.file.fileEvidence.title | c.file.folder }
+func (c *candidate) termsWithPath() termSet {
+	return c.terms | c.file.fileEvidence.title | c.file.folder
+}

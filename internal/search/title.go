@@ -47,12 +47,3 @@ func resembles(word, stem, term string) bool {
 	}
 	return strings.HasPrefix(term, stem) || strings.HasPrefix(word, term) || len(term) >= shortestPart && strings.Contains(word, term)
 }
-
-// lead is 1 if the query starts with a word of the file's name, a half if that comes second, and so on. People name their subject early.
-func (r *reading) lead(t title) float32 {
-	at := slices.IndexFunc(r.order, func(n int) bool { return t.terms&(1<<n) != 0 })
-	if at < 0 {
-		return 0
-	}
-	return 1 / float32(1+at)
-}

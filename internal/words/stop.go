@@ -15,7 +15,7 @@ var fillers = setOf(`a about an and any are as at be been being but by can could
 	into is it its me my of on or our should so some such than that the their them then there these they this those to
 	was we were what when where whether which while who why will with would you your`)
 
-var vague = setOf(`add added adding adds after all allow allows also avoid before between code defined defines don done during
+var vague = setOf(`add added adding adds all allow allows also avoid between code defined defines don done during
 	each ensure fix fixed fixes handled handles handling implementation implementations implemented implementing implements improve
 	like logic make makes managed manages more new no not only other out over performed performs provided provides remove removed
 	s support supported supports t up update use used uses using via without work working works`)
