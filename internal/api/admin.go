@@ -34,24 +34,25 @@ type Status struct {
 	Endpoint  string           `json:"mcp_endpoint"`
 	DataDir   string           `json:"data_dir"`
 	Model     ModelStatus      `json:"model"`
+	Reranker  ModelStatus      `json:"reranker"`
 	Codebases []CodebaseStatus `json:"codebases"`
 	// Reindexing is set while a reindex that was asked for runs.
 	Reindexing bool      `json:"reindexing"`
 	Problems   []Problem `json:"problems"`
 }
 
-// A ModelState says whether vectors can be made.
+// A ModelState says whether a model can be used.
 type ModelState string
 
-// The states of the embedding model.
+// The states of a model.
 const (
 	ModelOff     ModelState = "off" // by the user's choice
 	ModelLoading ModelState = "loading"
 	ModelLoaded  ModelState = "loaded"
-	ModelFailed  ModelState = "failed" // a Problem named "model" says why; loading is tried again
+	ModelFailed  ModelState = "failed" // a Problem named "model" or "reranker" says why; loading is tried again
 )
 
-// A ModelStatus describes the embedding model.
+// A ModelStatus describes the embedding model or the reranker.
 type ModelStatus struct {
 	Name       string     `json:"name"`
 	State      ModelState `json:"state"`

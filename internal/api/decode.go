@@ -89,7 +89,7 @@ func (p *Param) set(field reflect.Value, value []byte) error {
 	var err error
 	switch p.Type {
 	case Integer:
-		parsed, err = parseCount(text)
+		parsed, err = p.parseInteger(text)
 	case Boolean:
 		if parsed, err = strconv.ParseBool(strings.TrimSpace(text)); err != nil {
 			err = fmt.Errorf("must be true or false, not %.40q", text)
@@ -110,12 +110,20 @@ func (p *Param) set(field reflect.Value, value []byte) error {
 	return nil
 }
 
-func parseCount(text string) (int, error) {
+func (p *Param) parseInteger(text string) (int, error) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || n != math.Trunc(n) || n < 0 {
-		return 0, fmt.Errorf("must be a whole number from 0 up, not %.40q", text)
+	if err != nil || n != math.Trunc(n) || n < 0 && !p.Signed {
+		return 0, fmt.Errorf("must be %s, not %.40q", p.Numbers(), text)
 	}
-	return int(min(n, math.MaxInt32)), nil
+	return int(max(math.MinInt32, min(n, math.MaxInt32))), nil
+}
+
+// Numbers says which values an integer parameter takes.
+func (p *Param) Numbers() string {
+	if p.Signed {
+		return "a whole number"
+	}
+	return "a whole number from 0 up"
 }
 
 func parseList(text string, quoted bool) ([]string, error) {

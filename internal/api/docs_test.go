@@ -43,7 +43,7 @@ unknown one is an error. An argument holds at most %d KiB, and an array %d items
 `
 
 func reference() string {
-	effects := map[Effect]string{ReadOnly: "read-only", Repeatable: "safe to repeat", Destructive: "may discard work"}
+	effects := map[Effect]string{ReadOnly: "read-only", Repeatable: "safe to repeat", Additive: "adds data", Destructive: "may discard work"}
 	lean := map[bool]string{true: "yes", false: "no"}
 	var b strings.Builder
 	fmt.Fprintf(&b, referenceHead, MaxArgumentBytes>>10, MaxArrayItems)

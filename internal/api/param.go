@@ -26,6 +26,7 @@ const (
 //	doc      the description
 //	default  the value when the argument is absent
 //	enum     the allowed values, separated by commas
+//	signed   "true" if an integer may be negative
 //	alias    a second accepted name
 //	cli      the flag in codenavictl, or an upper-case placeholder for a positional argument
 //	unlisted "true" if the argument is for people, and is left out of what agents are shown
@@ -36,6 +37,7 @@ type Param struct {
 	Required bool
 	Default  string
 	Enum     []string
+	Signed   bool
 	Alias    string
 	Unlisted bool
 	// Exactly one of Flag and Placeholder is set.
@@ -58,6 +60,7 @@ func paramsOf(args reflect.Type) []Param {
 			Doc:      field.Tag.Get("doc"),
 			Required: field.Tag.Get("required") == "true",
 			Default:  field.Tag.Get("default"),
+			Signed:   field.Tag.Get("signed") == "true",
 			Alias:    field.Tag.Get("alias"),
 			Unlisted: field.Tag.Get("unlisted") == "true",
 			field:    field.Index,

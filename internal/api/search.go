@@ -37,6 +37,8 @@ type SearchResult struct {
 	Budget         *Budget  `json:"budget,omitempty"`
 	IndexFreshness string   `json:"index_freshness,omitempty"`
 	CoverageNote   string   `json:"coverage_note,omitempty"`
+	// KeywordFallback has files that have no hit, but do have an alias of the query's words.
+	KeywordFallback []KeywordMatch `json:"keyword_fallback,omitempty"`
 	// Notes tell of anything else that limits the answer, such as missing vectors.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -64,6 +66,18 @@ type Hit struct {
 	Code       string  `json:"code,omitempty"`
 	Codebase   string  `json:"codebase,omitempty"`
 	Stale      bool    `json:"stale,omitempty"`
+}
+
+// A KeywordMatch is a file that the keyword fallback found, with the lines that match best.
+type KeywordMatch struct {
+	File            string   `json:"file"`
+	LineStart       int      `json:"line_start"`
+	LineEnd         int      `json:"line_end"`
+	Language        string   `json:"language"`
+	SourceType      string   `json:"source_type"`
+	Codebase        string   `json:"codebase,omitempty"`
+	MatchType       string   `json:"match_type"` // always "keyword"
+	MatchedKeywords []string `json:"matched_keywords"`
 }
 
 // A SearchRow is a Hit with the key that the rows of every tool share.

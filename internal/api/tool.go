@@ -15,11 +15,12 @@ type Group string
 
 // The groups.
 const (
-	GroupSearch Group = "search"
-	GroupBrowse Group = "browse"
-	GroupIndex  Group = "index"
-	GroupBackup Group = "backup"
-	GroupMeta   Group = "meta"
+	GroupSearch   Group = "search"
+	GroupBrowse   Group = "browse"
+	GroupIndex    Group = "index"
+	GroupFeedback Group = "feedback"
+	GroupBackup   Group = "backup"
+	GroupMeta     Group = "meta"
 )
 
 // An Effect says what a call may change. Clients use it to decide whether to ask their user first.
@@ -29,6 +30,7 @@ type Effect int
 const (
 	ReadOnly    Effect = iota
 	Repeatable         // changes the daemon's state, harmlessly however often it is called
+	Additive           // adds to what users have made, each time it is called
 	Destructive        // throws away work
 )
 

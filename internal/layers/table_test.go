@@ -60,6 +60,7 @@ var layers = [][]rule{
 		{pkg: "internal/words"},
 	},
 	{
+		{pkg: "internal/alias", never: impure},
 		{pkg: "internal/embed", never: []string{"store", "watch", "rpc", "internal/api", "internal/source"}},
 		{pkg: "internal/embed/embedtest"},
 		{pkg: "internal/embed/tokenizer", never: impure},
@@ -90,6 +91,8 @@ var layers = [][]rule{
 	},
 	{
 		{pkg: "internal/backup", never: transports},
+		{pkg: "internal/feedback", never: transports},
+		{pkg: "internal/querylog", never: transports},
 		{pkg: "internal/reindex", never: transports},
 	},
 	{
