@@ -16,10 +16,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/codenavi/codenavi/internal/admin"
+	"github.com/codenavi/codenavi/internal/alias"
 	"github.com/codenavi/codenavi/internal/backup"
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/embed"
+	"github.com/codenavi/codenavi/internal/feedback"
 	"github.com/codenavi/codenavi/internal/model"
+	"github.com/codenavi/codenavi/internal/querylog"
 	"github.com/codenavi/codenavi/internal/reindex"
 	"github.com/codenavi/codenavi/internal/server"
 	"github.com/codenavi/codenavi/internal/syntax"
@@ -77,11 +80,14 @@ func Run(ctx context.Context, opts Options) (err error) {
 	threads := cmp.Or(p.Threads, runtime.GOMAXPROCS(0))
 	parsers := syntax.NewPool(syntax.PoolOptions{Workers: threads, Timeout: p.ParseTimeout, Logger: log})
 	defer func() { err = errors.Join(err, parsers.Close()) }()
-	loader := model.NewLoader(embed.Options{
+	models := embed.Options{
 		Model: p.EmbeddingModel, Device: p.Device, CacheDir: p.paths.Cache, Endpoint: p.HubEndpoint, Token: p.HubToken,
 		Library: p.RuntimeLibrary, PackageIndex: p.PackageIndex, Threads: threads, Logger: log,
-	})
-	defer func() { err = errors.Join(err, loader.Close()) }()
+	}
+	loader := model.NewLoader(models)
+	models.Model = p.RerankerModel
+	reranker := model.NewRerankerLoader(models)
+	defer func() { err = errors.Join(err, reranker.Close(), loader.Close()) }()
 	codebases := codebase.NewSet(codebase.Options{
 		Store: data, DataDir: p.paths.Data, Analyzer: parsers, VectorIndex: codebase.VectorIndex(p.VectorIndex), Threads: threads, Logger: log,
 		IntegrityInterval: time.Duration(p.IntegritySeconds) * time.Second,
@@ -90,6 +96,8 @@ func Run(ctx context.Context, opts Options) (err error) {
 	defer codebases.Close()
 	runner := reindex.NewRunner(data.State(), log)
 	defer runner.Close()
+	queries := querylog.New(data, p.QueryLog, log)
+	defer queries.Close()
 
 	for _, c := range p.Codebases {
 		if _, err := codebases.Add(tools.SpecOf(c)); err != nil {
@@ -97,8 +105,9 @@ func Run(ctx context.Context, opts Options) (err error) {
 		}
 	}
 	return serve(ctx, web, socket, p.ToolProfile, log, &tools.Service{
-		Codebases: codebases, Model: loader, Reindex: runner, Backups: backups,
-		DefaultCodebase: p.DefaultCodebase, SyncTimeout: p.SyncTimeout, SettingsPath: p.paths.Settings,
+		Codebases: codebases, Model: loader, Reranker: reranker, Reindex: runner, Backups: backups,
+		Votes: feedback.NewBox(data, log), Queries: queries, Aliases: alias.NewTable(p.Aliases),
+		DefaultCodebase: p.DefaultCodebase, SyncTimeout: p.SyncTimeout, RerankTimeout: p.RerankerTimeout, SettingsPath: p.paths.Settings,
 		Endpoint: "http://" + web.Addr().String() + "/mcp", DataDir: p.paths.Data, StartedAt: time.Now(),
 	})
 }
@@ -113,7 +122,7 @@ func listen(p plan) (web, socket net.Listener, err error) {
 	return web, socket, nil
 }
 
-// serve answers on both listeners, and loads the model, until ctx ends or a listener fails.
+// serve answers on both listeners, and loads the models, until ctx ends or a listener fails.
 func serve(ctx context.Context, web, socket net.Listener, profile string, log *slog.Logger, service *tools.Service) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -131,6 +140,10 @@ func serve(ctx context.Context, web, socket net.Listener, profile string, log *s
 		}
 	}
 	notify(systemd.Ready("Serving MCP at " + service.Endpoint))
+	group.Go(func() error {
+		service.Reranker.Load(ctx)
+		return nil
+	})
 	if loaded := service.Model.Load(ctx); loaded != nil {
 		service.Codebases.UseEmbedder(loaded)
 	}

@@ -68,6 +68,9 @@ func showStatus(p *printer, s api.Status) {
 	} else if s.Model.Device != "" {
 		facts = append(facts, []string{"Device", s.Model.Device})
 	}
+	if r := s.Reranker; r.State != "" && r.State != api.ModelOff {
+		facts = append(facts, []string{"Reranker", describeModel(r)})
+	}
 	if s.Reindexing {
 		facts = append(facts, []string{"Reindex", "running; see " + program + " " + api.ReindexStatus.Command})
 	}
@@ -102,7 +105,7 @@ func describeModel(m api.ModelStatus) string {
 		return "off; search runs on keywords"
 	case m.Downloading != "":
 		return m.Name + ", " + describeDownload(m)
-	case m.State == api.ModelLoaded:
+	case m.Dimensions > 1: // a reranker gives one number
 		return fmt.Sprintf("%s, loaded, %d dimensions", m.Name, m.Dimensions)
 	default:
 		return m.Name + ", " + string(m.State)

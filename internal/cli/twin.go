@@ -27,8 +27,9 @@ func twin(tool *api.Tool) command {
 	for _, p := range tool.Params {
 		switch {
 		case p.Placeholder != "":
-			// A query is words, whereas the spaces in a pattern or a path matter.
-			c.operands = append(c.operands, operand{placeholder: p.Placeholder, optional: !p.Required, joins: p.Name == "query"})
+			// A lone query is words, whereas the spaces in a pattern or a path matter.
+			alone := !slices.ContainsFunc(tool.Params, func(other api.Param) bool { return other.Placeholder != "" && other.Name != p.Name })
+			c.operands = append(c.operands, operand{placeholder: p.Placeholder, optional: !p.Required, joins: alone && p.Name == "query"})
 		case p.Flag != flagCodebase:
 			c.flags = append(c.flags, flagOf(p))
 		}
@@ -88,6 +89,9 @@ func (in *invocation) argument(p api.Param) (any, error) {
 		return word, nil
 	}
 	if p.Flag == "" || !in.flags.IsSet(p.Flag) {
+		if p.Required { // a missing operand has been refused already
+			return nil, api.Invalid("--%s must be given", p.Flag).WithHint("%s.", p.Doc)
+		}
 		return nil, nil
 	}
 	switch text := in.flags.String(p.Flag); {
@@ -98,9 +102,9 @@ func (in *invocation) argument(p api.Param) (any, error) {
 	case p.Type == api.Array:
 		return in.flags.StringSlice(p.Flag), nil
 	case p.Type == api.Integer:
-		n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
-		if err != nil {
-			return nil, api.Invalid("--%s must be a whole number from 0 up, not %.40q", p.Flag, text)
+		n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		if err != nil || n < 0 && !p.Signed {
+			return nil, api.Invalid("--%s must be %s, not %.40q", p.Flag, p.Numbers(), text)
 		}
 		return n, nil
 	case p.Enum != nil && !slices.Contains(p.Enum, strings.ToLower(strings.TrimSpace(text))):

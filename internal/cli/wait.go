@@ -127,6 +127,10 @@ func deadEnd(s api.Status, skipVectors bool) error {
 		return api.Unavailable("no vectors can be made, because the model %s did not load", s.Model.Name).
 			WithHint("%s", strings.Join(append(causes, "Search works on keywords meanwhile. To wait only for that, add --"+flagSkipVectors+"."), "\n"))
 	}
+	if s.Reranker.State == api.ModelFailed && !skipVectors {
+		causes := messages(s.Problems, func(p api.Problem) bool { return p.Name == "reranker" })
+		return api.Unavailable("the reranker %s did not load", s.Reranker.Name).WithHint("%s", strings.Join(causes, "\n"))
+	}
 	return nil
 }
 
@@ -156,6 +160,10 @@ func workLeft(s api.Status, skipVectors bool) string {
 	case i >= 0:
 		c := s.Codebases[i]
 		return fmt.Sprintf("%s has %d of %d vectors (%s)", c.Name, c.Vectors, c.Chunks, percent(int64(c.Vectors), int64(c.Chunks)))
+	case s.Reranker.Downloading != "":
+		return "the daemon is " + describeDownload(s.Reranker)
+	case s.Reranker.State == api.ModelLoading:
+		return "the reranker " + s.Reranker.Name + " is loading"
 	case s.Reindexing:
 		return "a reindex is running"
 	default:

@@ -90,7 +90,7 @@ func (f *file) values() (map[string]value, error) {
 	for _, key := range Keys() {
 		names = append(names, key.Name)
 	}
-	members, err := f.members(f.root, append(names, codebasesKey))
+	members, err := f.members(f.root, append(names, codebasesKey, aliasesKey))
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ type Key struct {
 	Bool  bool // the flag takes no value
 }
 
-// Keys returns every setting but the list of codebases.
+// Keys returns every setting but the codebases and the aliases.
 func Keys() []Key {
 	var keys []Key
 	for _, b := range new(Settings).bindings("") {
@@ -36,6 +36,10 @@ func (s *Settings) bindings(home string) []binding {
 			Usage: "codebase to use when a call names none"}, text(&s.DefaultCodebase)},
 		{Key{Name: "embedding_model", Flag: "embedding-model", Env: "CODENAVI_EMBEDDING_MODEL",
 			Usage: "a Hugging Face name, a folder, or none to search by keywords alone"}, model(&s.EmbeddingModel, home)},
+		{Key{Name: "reranker_model", Flag: "reranker-model", Env: "RERANKER_MODEL",
+			Usage: "a cross-encoder to reorder the best hits: a Hugging Face name, a folder, or none"}, model(&s.RerankerModel, home)},
+		{Key{Name: "reranker_timeout", Flag: "reranker-timeout", Env: "CODENAVI_RERANKER_TIMEOUT",
+			Usage: "longest that a search waits for the reranker"}, duration(&s.RerankerTimeout)},
 		{Key{Name: "device", Flag: "device", Env: "CODENAVI_DEVICE",
 			Usage: "where the model runs: auto, cpu, cuda or webgpu"}, choice(&s.Device, "auto", "cpu", "cuda", "webgpu")},
 		{Key{Name: "hub_endpoint", Flag: "hub-endpoint", Env: "HF_ENDPOINT",
@@ -60,5 +64,7 @@ func (s *Settings) bindings(home string) []binding {
 			Usage: "least severe messages to log: debug, info, warn or error"}, level(&s.LogLevel)},
 		{Key{Name: "poll", Flag: "poll", Env: "CODENAVI_POLL", Bool: true,
 			Usage: "find changes by polling, for mounts that raise no file events"}, truth(&s.Poll)},
+		{Key{Name: "query_log", Flag: "query-log", Env: "CODENAVI_QUERY_LOG", Bool: true,
+			Usage: "keep the latest searches on this machine, for search_analytics"}, truth(&s.QueryLog)},
 	}
 }

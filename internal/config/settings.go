@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// NoModel is the EmbeddingModel that turns vectors off.
+// NoModel is the name that turns the embedding model or the reranker off.
 const NoModel = "none"
 
 // Settings are everything that a user can configure. [Keys] describes each.
@@ -22,6 +22,8 @@ type Settings struct {
 	ToolProfile      string
 	DefaultCodebase  string
 	EmbeddingModel   string // "" is the default model
+	RerankerModel    string
+	RerankerTimeout  time.Duration
 	Device           string
 	HubEndpoint      string
 	HubToken         string
@@ -34,7 +36,9 @@ type Settings struct {
 	Threads          int // 0 is one for each core
 	LogLevel         slog.Level
 	Poll             bool
+	QueryLog         bool
 	Codebases        []Codebase
+	Aliases          map[string][]string // the other names of a word or phrase
 }
 
 // Defaults returns the settings of a user who has configured nothing.
@@ -43,12 +47,15 @@ func Defaults() Settings {
 		Host:             "127.0.0.1",
 		Port:             8765,
 		ToolProfile:      "lean",
+		RerankerModel:    NoModel,
+		RerankerTimeout:  2 * time.Second,
 		Device:           "auto",
 		VectorIndex:      "auto",
 		SyncTimeout:      2 * time.Second,
 		ParseTimeout:     30 * time.Second,
 		IntegritySeconds: 3600,
 		LogLevel:         slog.LevelInfo,
+		QueryLog:         true,
 	}
 }
 
@@ -70,6 +77,9 @@ func Load(path string, flags map[string]string, getenv func(string) string) (Set
 	}
 	s := Defaults()
 	if s.Codebases, err = file.codebases(home); err != nil {
+		return Settings{}, err
+	}
+	if s.Aliases, err = file.aliases(); err != nil {
 		return Settings{}, err
 	}
 	for _, b := range s.bindings(home) {

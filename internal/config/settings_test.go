@@ -47,6 +47,8 @@ const everyKey = `// My settings
   "hub_endpoint": "https://hub.example", "hub_token": "secret", "runtime_library": "~/ort.so",
   "package_index": "http://index.example/simple", "vector_index": "scan",
   "sync_timeout": "500ms", "parse_timeout": "1m", "integrity_check_interval": 60, "threads": "3", "log_level": "warning", "poll": true,
+  "reranker_model": "~/models/r", "reranker_timeout": "300ms", "query_log": false,
+  "aliases": {"login": ["sign in", " auth ",], "größe": "size", " login ": ["sso"], "unused": []},
   "codebases": [
     {"name": "app", "path": "~/src/app/", "exclude": ["out/", /* big */ "*.gen",], "encoding": "latin1",
      "max_file_size": 100, "max_line_length": 20},
@@ -61,6 +63,8 @@ func TestLoadReadsEveryKeyHoweverSaved(t *testing.T) {
 		Host: "::1", Port: 0, ToolProfile: "full", DefaultCodebase: "app", EmbeddingModel: "/h/models/m", Device: "cuda",
 		HubEndpoint: "https://hub.example", HubToken: "secret", RuntimeLibrary: "/h/ort.so", PackageIndex: "http://index.example/simple",
 		VectorIndex: "scan", SyncTimeout: 500 * time.Millisecond, ParseTimeout: time.Minute, IntegritySeconds: 60, Threads: 3, LogLevel: slog.LevelWarn, Poll: true,
+		RerankerModel: "/h/models/r", RerankerTimeout: 300 * time.Millisecond,
+		Aliases: map[string][]string{"login": {"sign in", "auth", "sso"}, "größe": {"size"}},
 		Codebases: []Codebase{
 			{Name: "app", Path: "/h/src/app", Exclude: []string{"out/", "*.gen"}, Encoding: "latin1", MaxFileSize: 100, MaxLineLength: 20},
 			{Name: "日本語", Path: "/src/日本語"},
@@ -76,7 +80,7 @@ func TestLoadReadsEveryKeyHoweverSaved(t *testing.T) {
 
 func TestLoadGivesDefaultsForAnEmptyFile(t *testing.T) {
 	paths := []string{filepath.Join(t.TempDir(), "no", "settings.json")}
-	for _, text := range []string{"", "\n", "// nothing yet\n", "{}\n", `{"port": null, "host": "", "codebases": null}`} {
+	for _, text := range []string{"", "\n", "// nothing yet\n", "{}\n", `{"port": null, "host": "", "codebases": null, "aliases": null}`} {
 		for _, saved := range asSaved(t, text) {
 			paths = append(paths, save(t, saved))
 		}
@@ -122,6 +126,14 @@ func TestLoadNamesTheFlagOrVariableAtFault(t *testing.T) {
 	}
 }
 
+func TestATokenThatWouldNotBeCheckedIsRefused(t *testing.T) {
+	_, err := Load(save(t, ""), nil, env{"CODENAVI_AUTH_TOKEN": "hunter2"}.get)
+	wantError(t, err, "CODENAVI_AUTH_TOKEN is set", "checks no token", "Unset it")
+	if err != nil && strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("the token is in %q", err)
+	}
+}
+
 func TestLoadNamesTheLineAtFault(t *testing.T) {
 	for line, want := range map[string]string{
 		`"port": 1 "host": "x"`:          "mend the JSON",
@@ -135,6 +147,12 @@ func TestLoadNamesTheLineAtFault(t *testing.T) {
 		`"port": 80.5`:                   "whole number",
 		`"sync_timeout": 2`:              "with its unit",
 		"\"default_codebase\": \"\xe9\"": "not valid UTF-8",
+
+		`"aliases": ["login"]`:          "give an object",
+		`"aliases": {" ": ["x"]}`:       "this key is blank",
+		`"aliases": {"login": [7]}`:     `the other names of "login" must be strings`,
+		`"aliases": {"login": [["x"]]}`: "must be strings",
+		`"aliases": {"login": " "}`:     "not blank",
 
 		`"codebases": {"app": "/x"}`:                         "give an array",
 		`"codebases": [7]`:                                   "expected an object",

@@ -1,9 +1,12 @@
 package server
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -85,6 +88,11 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
+	if r.Method == http.MethodPost && isBatch(r) {
+		const message = "JSON-RPC batches are not supported; send each message in a request of its own"
+		writeJSON(w, http.StatusBadRequest, mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, message, nil))
+		return
+	}
 	ctx := context.WithValue(r.Context(), exchangeKey{}, x)
 	listens := r.Method == http.MethodGet && x.session != ""
 	switch {
@@ -100,6 +108,18 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusMethodNotAllowed, api.Invalid("this is an MCP endpoint, which takes JSON-RPC by POST").
 			WithHint(`Connect an MCP client with the Streamable HTTP transport (type "http", not "sse").`))
 	}
+}
+
+// isBatch reports whether a request's body starts as a JSON array, which mcp-go would call invalid JSON. It leaves the body to be read.
+func isBatch(r *http.Request) bool {
+	const lookahead = 256
+	body := bufio.NewReaderSize(r.Body, lookahead)
+	start, _ := body.Peek(lookahead) // a shorter body is no fault, and any other meets the next reader too
+	r.Body = struct {
+		io.Reader
+		io.Closer
+	}{body, r.Body}
+	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
 }
 
 // stream serves a request that stays open until its client leaves or the server stops.

@@ -42,7 +42,7 @@ func annotations(effect api.Effect) mcp.ToolAnnotation {
 	return mcp.ToolAnnotation{
 		ReadOnlyHint:    new(effect == api.ReadOnly),
 		DestructiveHint: new(effect == api.Destructive),
-		IdempotentHint:  new(effect != api.Destructive),
+		IdempotentHint:  new(effect == api.ReadOnly || effect == api.Repeatable),
 		OpenWorldHint:   new(false),
 	}
 }

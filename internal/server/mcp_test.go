@@ -41,7 +41,8 @@ func TestFullProfileListsEveryToolWithItsHints(t *testing.T) {
 		t.Fatalf("%d tools are listed", len(tools))
 	}
 	want := map[api.Effect]string{
-		api.ReadOnly: "true false true false", api.Repeatable: "false false true false", api.Destructive: "false true false false",
+		api.ReadOnly: "true false true false", api.Repeatable: "false false true false",
+		api.Additive: "false false false false", api.Destructive: "false true false false",
 	}
 	for i, tool := range api.Tools() {
 		got, h := tools[i], tools[i].Annotations

@@ -16,6 +16,7 @@ func (c call) backup(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
 	defer c.configuring.Unlock()
 	codebases := c.Codebases.All()
 	notes := c.catchUpNotes(ctx, codebases)
+	c.Queries.Flush()
 	made, err := c.Backups.Create(ctx, codebases)
 	if err != nil {
 		return api.Answer{}, api.Unavailable("%v", err)
@@ -50,7 +51,9 @@ func (c call) restore(ctx context.Context, args api.RestoreArgs) (api.Answer, er
 	}
 	c.configuring.Lock()
 	defer c.configuring.Unlock()
+	c.Queries.Flush() // or the latest searches would land in the restored log
 	done, err := c.Backups.Restore(ctx, id, c.Codebases, SpecOf)
+	c.Votes.Reload() // even a restore that failed may have replaced the store
 	if _, explained := errors.AsType[*api.Error](err); explained {
 		return api.Answer{}, err
 	} else if err != nil {

@@ -17,8 +17,10 @@ import (
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/config"
 	"github.com/codenavi/codenavi/internal/embed"
+	"github.com/codenavi/codenavi/internal/feedback"
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/model"
+	"github.com/codenavi/codenavi/internal/querylog"
 	"github.com/codenavi/codenavi/internal/reindex"
 	"github.com/codenavi/codenavi/internal/syntax"
 	"github.com/codenavi/codenavi/internal/tools"
@@ -57,9 +59,11 @@ func newFixture(t *testing.T) *fixture {
 			Store: f.data, Analyzer: f.parsers, Threads: 2, Logger: quiet, Watch: watch.Options{CookieDir: t.TempDir()},
 		}),
 		Model: model.NewLoader(embed.Options{Model: config.NoModel}), Reindex: reindex.NewRunner(f.data.State(), quiet),
+		Reranker: model.NewRerankerLoader(embed.Options{}), Votes: feedback.NewBox(f.data, quiet), Queries: querylog.New(f.data, true, quiet),
 		SyncTimeout: 5 * time.Minute, SettingsPath: filepath.Join(home, "settings.json"), Endpoint: "ENDPOINT",
 	}
 	t.Cleanup(func() {
+		f.Queries.Close()
 		f.Reindex.Close()
 		f.Codebases.Close()
 		f.must(f.parsers.Close())

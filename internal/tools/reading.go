@@ -81,12 +81,17 @@ func (r *reading) scope(filter search.Filter) *search.Scope {
 	return search.NewScope(codebases, filter)
 }
 
+// viewOf returns the view that a file was found in.
+func (r *reading) viewOf(f search.File) view {
+	return r.views[slices.IndexFunc(r.views, func(v view) bool { return v.of.Name == f.Codebase })]
+}
+
 // staleFiles returns those of the hits' files that have changed on disk since they were indexed.
 func (r *reading) staleFiles(hits []search.Hit) map[search.File]bool {
 	stale := map[search.File]bool{}
 	for _, hit := range hits {
 		if _, checked := stale[hit.File]; !checked {
-			v := r.views[slices.IndexFunc(r.views, func(v view) bool { return v.of.Name == hit.Codebase })]
+			v := r.viewOf(hit.File)
 			stale[hit.File] = v.of.Stale(v.View, hit.File.File)
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/codenavi/codenavi/internal/codebase"
 )
 
-// rebuildCooldown is the least time between two full reindexes of a codebase that agents ask for.
-const rebuildCooldown = 5 * time.Minute
-
 // cancelTimeout bounds the wait for a cancelled reindex to stop.
 const cancelTimeout = 10 * time.Second
 
@@ -37,7 +34,7 @@ func (c call) reindexFull(_ context.Context, args api.ReindexTarget) (api.Answer
 	if err != nil {
 		return api.Answer{}, err
 	}
-	if wait := time.Until(c.Reindex.RebuiltAt(codebases).Add(rebuildCooldown)); wait > 0 && !c.Admin {
+	if wait := c.cooldownLeft(codebases); wait > 0 && !c.Admin {
 		return api.Answer{}, api.Unavailable("rate limit: a full reindex began less than 5 minutes ago").
 			WithHint("Try again in %s, or use reindex_incremental, which always runs.", wait.Round(time.Second))
 	}
@@ -62,7 +59,11 @@ func (c call) cancelReindex(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 	}
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()
-	switch run, found := c.Reindex.Cancel(ctx); {
+	run, found := c.Reindex.Cancel(ctx)
+	if found && run.Full && run.State != api.RunCompleted {
+		c.cancelled.note(run.Codebases, run.StartedAt)
+	}
+	switch {
 	case !found:
 		return runAnswer(run, "No reindex is currently running.", ""), nil
 	case run.State == api.RunRunning:

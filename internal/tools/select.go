@@ -137,6 +137,14 @@ func (c call) visible() ([]*codebase.Codebase, error) {
 	return slices.DeleteFunc(served, func(other *codebase.Codebase) bool { return other != own && other.Base != own }), err
 }
 
+// rootsShown returns a test of whether the connection may see what users did in the codebase at a root, served or not.
+func (c call) rootsShown() (func(root string) bool, error) {
+	visible, err := c.visible()
+	return func(root string) bool {
+		return c.Scope == "" || slices.ContainsFunc(visible, func(own *codebase.Codebase) bool { return own.Root == root })
+	}, err
+}
+
 // served returns the codebases, and the worktrees that still exist.
 func (s *Service) served() []*codebase.Codebase {
 	return slices.DeleteFunc(slices.Clone(s.Codebases.Every()), (*codebase.Codebase).Gone)

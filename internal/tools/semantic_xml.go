@@ -2,13 +2,14 @@ package tools
 
 import (
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/codenavi/codenavi/internal/api"
 )
 
 // fitToBudget drops code, and then whole hits, from a result until its text has at most budget characters, and returns that text.
-// The best hit is always whole.
+// The best hit is always whole, and the keyword fallback has only the room that the hits leave.
 func fitToBudget(result *api.SearchResult, budget int) string {
 	hits := result.Results
 	n := len(hits)
@@ -31,6 +32,16 @@ func fitToBudget(result *api.SearchResult, budget int) string {
 		room -= utf8.RuneCountInString(text)
 		body.WriteString(text)
 		result.Results = append(result.Results, hit)
+	}
+	matches := result.KeywordFallback
+	result.KeywordFallback = nil
+	for _, match := range matches {
+		text := renderKeywordMatch(match)
+		if room -= utf8.RuneCountInString(text); room < 0 {
+			break
+		}
+		body.WriteString(text)
+		result.KeywordFallback = append(result.KeywordFallback, match)
 	}
 
 	// The count of characters is part of what it counts.
@@ -55,6 +66,9 @@ func renderEnvelope(result *api.SearchResult) string {
 	p.element("chunks_returned", strconv.Itoa(b.ChunksReturned))
 	for _, diagnostic := range result.Diagnostics {
 		p.element("diagnostic", diagnostic)
+	}
+	if result.RerankSkipped {
+		p.element("rerank", "skipped")
 	}
 	p.line("</budget>")
 	p.element("index_freshness", result.IndexFreshness)
@@ -85,6 +99,20 @@ func renderHit(hit api.Hit) string {
 	if hit.Stale {
 		p.element("stale", "true")
 	}
+	p.line("</result>")
+	return p.String()
+}
+
+func renderKeywordMatch(match api.KeywordMatch) string {
+	var p page
+	p.line("<result>")
+	p.element("source_file", match.File)
+	p.element("lines", lineRange(match.LineStart, match.LineEnd))
+	p.element("language", match.Language)
+	p.element("source_type", match.SourceType)
+	p.element("codebase", match.Codebase)
+	p.element("match_type", match.MatchType)
+	p.element("matched_keywords", strings.Join(match.MatchedKeywords, ", "))
 	p.line("</result>")
 	return p.String()
 }

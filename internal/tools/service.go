@@ -8,10 +8,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/codenavi/codenavi/internal/alias"
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/backup"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/feedback"
 	"github.com/codenavi/codenavi/internal/model"
+	"github.com/codenavi/codenavi/internal/querylog"
 	"github.com/codenavi/codenavi/internal/reindex"
 )
 
@@ -19,14 +22,20 @@ import (
 type Service struct {
 	Codebases *codebase.Set
 	Model     *model.Loader
+	Reranker  *model.RerankerLoader
 	Reindex   *reindex.Runner
 	Backups   *backup.Shelf
+	Votes     *feedback.Box
+	Queries   *querylog.Log
+	Aliases   alias.Table
 
 	// DefaultCodebase answers the calls that name none. It may be empty.
 	DefaultCodebase string
 	// SyncTimeout bounds a query's wait for the index to catch up with the disk.
-	SyncTimeout  time.Duration
-	SettingsPath string
+	SyncTimeout time.Duration
+	// RerankTimeout bounds its wait for the reranker.
+	RerankTimeout time.Duration
+	SettingsPath  string
 
 	// These are only reported.
 	Endpoint, DataDir string
@@ -34,6 +43,7 @@ type Service struct {
 
 	// configuring is held while the codebases and the settings file change together.
 	configuring sync.Mutex
+	cancelled   cancellations
 }
 
 // A call is one use of a tool.
@@ -74,6 +84,10 @@ var handlers = map[*api.Tool]handler{
 	api.CancelReindex.Tool:      handle(api.CancelReindex, call.cancelReindex),
 	api.Explain.Tool:            handle(api.Explain, call.explain),
 	api.Verify.Tool:             handle(api.Verify, call.verify),
+	api.SubmitFeedback.Tool:     handle(api.SubmitFeedback, call.submitFeedback),
+	api.FeedbackStats.Tool:      handle(api.FeedbackStats, call.feedbackStats),
+	api.SearchAnalytics.Tool:    handle(api.SearchAnalytics, call.searchAnalytics),
+	api.ClearAnalytics.Tool:     handle(api.ClearAnalytics, call.clearAnalytics),
 	api.Backup.Tool:             handle(api.Backup, call.backup),
 	api.Restore.Tool:            handle(api.Restore, call.restore),
 	api.ReindexCompare.Tool:     handle(api.ReindexCompare, call.reindexCompare),

@@ -20,7 +20,8 @@ func (s *Service) Status(ctx context.Context) (api.Status, error) {
 		Version: version.Release, PID: os.Getpid(), UptimeSec: s.uptime(), Endpoint: s.Endpoint, DataDir: s.DataDir,
 		Codebases: s.statuses(ctx, codebases), Reindexing: s.Reindex.Status().State == api.RunRunning, Problems: s.problems(codebases),
 	}
-	status.Model, _ = s.Model.Status() // its error is among the problems
+	status.Model, _ = s.Model.Status() // the errors are among the problems
+	status.Reranker, _ = s.Reranker.Status()
 	return status, nil
 }
 
@@ -85,6 +86,10 @@ func (s *Service) problems(codebases []*codebase.Codebase) []api.Problem {
 	problems := []api.Problem{}
 	if _, err := s.Model.Status(); err != nil {
 		problems = append(problems, api.Problem{Name: "model", Message: err.Error()})
+	}
+	if _, err := s.Reranker.Status(); err != nil {
+		const remedy = "\nSearch works without it meanwhile. To do without for good, set RERANKER_MODEL to none and restart codenavid."
+		problems = append(problems, api.Problem{Name: "reranker", Message: err.Error() + remedy})
 	}
 	for _, p := range s.Codebases.Problems() {
 		problems = append(problems, api.Problem{Name: p.Name, Message: p.Message})

@@ -18,6 +18,20 @@ func (p *page) line(format string, args ...any) {
 	p.WriteByte('\n')
 }
 
+// heading starts a list of some rows, after a blank line, and says so if there are none.
+func (p *page) heading(title string, rows int) {
+	if p.line("\n%s:", title); rows == 0 {
+		p.line("  none")
+	}
+}
+
+// more ends a list that has left out some rows, if it has.
+func (p *page) more(rows int) {
+	if rows > 0 {
+		p.line("  and %d more", rows)
+	}
+}
+
 // element writes an XML element on a line of its own, unless its text is empty.
 // The text stays text: markup is escaped, and what XML cannot hold is replaced.
 func (p *page) element(name, text string) {

@@ -1,0 +1,53 @@
+package tools
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/search"
+)
+
+func (c call) hitOf(hit search.Hit, stale bool) api.Hit {
+	kind, name := describePlace(hit.File, hit.Chunk.Symbol, hit.Chunk.Lines)
+	return api.Hit{
+		File: hit.Path, LineStart: int(hit.Chunk.Lines.First), LineEnd: int(hit.Chunk.Lines.Last),
+		ChunkType: kind, ChunkName: name, Language: string(hit.Language), SourceType: string(search.TypeOf(hit.File.File)),
+		Score: rounded(hit.Score), ChunkID: chunkID(hit.File, hit.Chunk), Code: codeOf(hit.File, hit.Chunk), Codebase: c.label(hit.Codebase), Stale: stale,
+	}
+}
+
+func codeOf(f search.File, chunk outline.Chunk) string {
+	return strings.TrimSuffix(f.Text.Slice(chunk.Span), "\n")
+}
+
+// chunkID outlasts edits elsewhere in the file. Votes are stored under it, so a change to its recipe would orphan them.
+func chunkID(f search.File, chunk outline.Chunk) string {
+	return fmt.Sprintf("%016x", xxhash.Sum64String(f.Codebase+"\x00"+f.Path+"\x00"+f.Outline.QualifiedName(chunk.Symbol, ".")+"\x00"+codeOf(f, chunk)))
+}
+
+// filePart is the type of a chunk that is no one symbol.
+const filePart = "file_part"
+
+// describePlace returns the type and name of a symbol, or of some lines if there is none.
+func describePlace(f search.File, symbol int32, lines outline.Lines) (kind, name string) {
+	if symbol == outline.None {
+		return filePart, path.Base(f.Path) + ":" + lineRange(int(lines.First), int(lines.Last))
+	}
+	return f.Outline.Symbols[symbol].Kind.String(), f.Outline.QualifiedName(symbol, f.Language.Separator())
+}
+
+func rounded(score float32) float64 { return math.Round(float64(score)*1000) / 1000 }
+
+func signalRows(signals []search.Signal) []api.Signal {
+	rows := make([]api.Signal, len(signals))
+	for i, s := range signals {
+		rows[i] = api.Signal{Name: s.Name, Value: rounded(s.Value), Weight: rounded(s.Weight), Fixed: s.Fixed}
+	}
+	return rows
+}
