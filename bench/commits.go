@@ -21,12 +21,16 @@ const (
 	fewestWords, mostTargets = 4, 3
 	commitsPerQuery          = 50
 	mostQueries              = 10_000
+	wholeHistory             = -1
 )
 
-// A commitsRun is the commits command's flags.
+// A commitsRun is the commits command and its flags.
 type commitsRun struct {
-	dir, revision, name string
-	count               int
+	dir, revision, name, existing string
+	count                         int
+
+	blobs               map[string]string // the hash of each of the revision's files, by its path
+	located, unreadable int
 }
 
 func commitsCommand(flags *flag.FlagSet) action {
@@ -35,6 +39,7 @@ func commitsCommand(flags *flag.FlagSet) action {
 	flags.StringVar(&r.revision, "rev", "HEAD", "the `commit` that will be searched")
 	flags.StringVar(&r.name, "name", "", "the `name` of its checkout (default the folder's)")
 	flags.IntVar(&r.count, "count", 60, "the most queries to make, from the newest commits")
+	flags.StringVar(&r.existing, "locate", "", "make no queries, but print this `file` of them with the changed lines of those about -name")
 	return r.run
 }
 
@@ -49,58 +54,92 @@ func (r *commitsRun) run(ctx context.Context, w workbench) (err error) {
 	if r.name = cmp.Or(r.name, filepath.Base(r.dir)); !filepath.IsLocal(r.name) {
 		return fmt.Errorf("-name is %q, but must be the name of a folder", r.name)
 	}
-	queries, err := r.queries(ctx)
+	if r.blobs, err = r.listFiles(ctx); err != nil {
+		return err
+	}
+	if r.existing != "" {
+		return r.relocate(ctx, w)
+	}
+	commits, err := r.history(ctx, r.count*commitsPerQuery)
 	if err != nil {
 		return err
 	}
+	queries := r.queries(commits)
 	if len(queries) == 0 {
 		return fmt.Errorf("no recent commit of %s makes a query: one needs a subject of %d words, and 1 to %d changed source files that still exist\n"+
 			"If the clone is shallow, deepen it with: git fetch --unshallow", r.dir, fewestWords, mostTargets)
 	}
-	lines := json.NewEncoder(w.report)
-	lines.SetEscapeHTML(false)
 	for _, q := range queries {
-		if err := lines.Encode(q); err != nil {
+		if err := r.print(ctx, w, q); err != nil {
 			return err
 		}
 	}
-	w.progress.Printf("%s: %d queries. Save them as DIR/%s, and run: rank -queries DIR -checkouts PARENT", r.name, len(queries), relevance.CommitsFile)
+	w.progress.Printf("%s: %d queries, %d located, %d unreadable diffs. Save them as DIR/%s, and run: rank -queries DIR -checkouts PARENT",
+		r.name, len(queries), r.located, r.unreadable, relevance.CommitsFile)
 	return nil
 }
 
-func (r *commitsRun) queries(ctx context.Context) ([]relevance.Query, error) {
-	tree := harness.Tree(r.dir)
-	listing, err := tree.GitOutput(ctx, "ls-tree", "-r", "-z", "--name-only", "--end-of-options", r.revision)
+// print locates a query, and writes its line.
+func (r *commitsRun) print(ctx context.Context, w workbench, q relevance.Query) (err error) {
+	if q.Changed, err = r.locate(ctx, q); err != nil {
+		return err
+	}
+	line := json.NewEncoder(w.report)
+	line.SetEscapeHTML(false)
+	return line.Encode(q)
+}
+
+func (r *commitsRun) listFiles(ctx context.Context) (map[string]string, error) {
+	// Each file is its mode, type and hash with spaces between them, a tab, its path and a NUL.
+	listing, err := harness.Tree(r.dir).GitOutput(ctx, "ls-tree", "-r", "-z", "--end-of-options", r.revision)
 	if err != nil {
 		return nil, fmt.Errorf("-git and -rev must name a repository and one of its commits: %w", err)
 	}
-	exists := map[string]bool{}
-	for path := range strings.SplitSeq(string(listing), "\x00") {
-		exists[path] = true
+	blobs := map[string]string{}
+	for file := range strings.SplitSeq(string(listing), "\x00") {
+		if object, path, ok := strings.Cut(file, "\t"); ok {
+			blobs[path] = object[strings.LastIndex(object, " ")+1:]
+		}
 	}
-	// Each commit is a NUL, its subject and a NUL, and then a line break and a NUL after each of its paths.
-	history, err := tree.GitOutput(ctx, "log", "-z", "--format=%x00%s", "--name-only", "--relative", "--no-renames", "--no-show-signature",
-		"--min-parents=1", "--no-merges", fmt.Sprint("--max-count=", r.count*commitsPerQuery), "--end-of-options", r.revision, "--")
+	return blobs, nil
+}
+
+type commit struct {
+	hash, subject string
+	paths         []string
+}
+
+// history returns at most so many commits that have one parent, the newest first.
+func (r *commitsRun) history(ctx context.Context, most int) (commits []commit, err error) {
+	// Each commit is a NUL, its hash and subject and a NUL, and then a line break and a NUL after each of its paths.
+	log, err := harness.Tree(r.dir).GitOutput(ctx, "log", "-z", "--format=%x00%H %s", "--name-only", "--relative", "--no-renames",
+		"--no-show-signature", "--min-parents=1", "--no-merges", fmt.Sprint("--max-count=", most), "--end-of-options", r.revision, "--")
 	if err != nil {
 		return nil, err
 	}
+	for entry := range strings.SplitSeq(string(log), "\x00\x00") {
+		title, paths, _ := strings.Cut(strings.Trim(entry, "\x00"), "\x00\n")
+		hash, subject, _ := strings.Cut(title, " ")
+		commits = append(commits, commit{hash, subject, strings.Split(paths, "\x00")})
+	}
+	return commits, nil
+}
 
-	var queries []relevance.Query
+func (r *commitsRun) queries(commits []commit) (queries []relevance.Query) {
 	asked := map[string]bool{}
-	for commit := range strings.SplitSeq(string(history), "\x00\x00") {
-		subject, paths, _ := strings.Cut(strings.TrimLeft(commit, "\x00"), "\x00\n")
-		q := relevance.Query{Repo: r.name, Text: queryOf(subject)}
-		for path := range strings.SplitSeq(paths, "\x00") {
+	for _, c := range commits {
+		q := relevance.Query{Repo: r.name, Text: queryOf(c.subject), Commit: c.hash}
+		for _, path := range c.paths {
 			if isSource(path) {
 				q.Relevant = append(q.Relevant, relevance.Place{Path: path})
 			}
 		}
-		gone := slices.ContainsFunc(q.Relevant, func(p relevance.Place) bool { return !exists[p.Path] })
+		gone := slices.ContainsFunc(q.Relevant, func(p relevance.Place) bool { return r.blobs[p.Path] == "" })
 		if q.Text != "" && !asked[q.Text] && !gone && len(q.Relevant) >= 1 && len(q.Relevant) <= mostTargets {
 			queries, asked[q.Text] = append(queries, q), true
 		}
 	}
-	return queries[:min(len(queries), r.count)], nil
+	return queries[:min(len(queries), r.count)]
 }
 
 var (

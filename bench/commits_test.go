@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,20 +41,21 @@ func TestCommits(t *testing.T) {
 	must(tree.Git(t.Context(), "rm", "old.go"))
 	must(tree.Git(t.Context(), "commit", "--message", "Drop the code for idle connections"))
 
+	hash := regexp.MustCompile(`,"commit":"[0-9a-f]{40}"`)
 	commits := func(flags ...string) (string, error) {
 		var lines strings.Builder
 		err := run(t.Context(), append([]string{"commits", "-git", string(tree)}, flags...), &lines, t.Output())
-		return lines.String(), err
+		return hash.ReplaceAllString(lines.String(), ""), err
 	}
 	const (
-		newer = `{"repo":"pool","query":"keep <T> \"quoted\" in logs","relevant":["latest.go","src/größe one.go"]}` + "\n"
+		newer = `{"repo":"pool","query":"keep <T> \"quoted\" in logs","relevant":["latest.go","src/größe one.go"],"changed":{"latest.go":[1],"src/größe one.go":[1]}}` + "\n"
 		older = `{"repo":"pool","query":"Retry the dial with backoff","relevant":["a.go"]}` + "\n"
 	)
 	for want, flags := range map[string][]string{
 		newer + older: nil,
 		newer:         {"-count", "1"},
-		`{"repo":"p","query":"Close connections that are idle","relevant":["old.go"]}` + "\n":     {"-rev", "HEAD~10", "-name", "p"},
-		`{"repo":"src","query":"keep <T> \"quoted\" in logs","relevant":["größe one.go"]}` + "\n": {"-git", tree.Path("src")},
+		`{"repo":"p","query":"Close connections that are idle","relevant":["old.go"],"changed":{"old.go":[1]}}` + "\n":           {"-rev", "HEAD~10", "-name", "p"},
+		`{"repo":"src","query":"keep <T> \"quoted\" in logs","relevant":["größe one.go"],"changed":{"größe one.go":[1]}}` + "\n": {"-git", tree.Path("src")},
 	} {
 		got, err := commits(flags...)
 		if got != want || err != nil {

@@ -12,6 +12,8 @@ import (
 	"github.com/codenavi/codenavi/internal/api"
 )
 
+const rightFunctionNote = "Right function: of the answers with a hit in a file whose changed lines are known, those whose first such hit holds one"
+
 // A side picks one of an outcome's rankings.
 type side func(outcome) ranking
 
@@ -29,6 +31,7 @@ func (r *rankRun) render(outcomes []outcome, status api.Status) string {
 	notes := []string{
 		describeDaemon(status),
 		"NDCG@10 is averaged within each repository, and then across them",
+		rightFunctionNote,
 		"A token is 4 characters of the answer's text. Without a relevant hit, the whole answer counts",
 		fmt.Sprintf("The off-topic queries are %d everyday questions, asked of each repository", len(everydayQuestions)),
 	}
@@ -74,6 +77,9 @@ func (r *rankRun) readingTable(outcomes []outcome, offTopic []ranking) string {
 	for i, measure := range []string{"First hit is relevant", "Tokens before the first relevant hit, mean", "Tokens before the first relevant hit, median"} {
 		table.add(measure, ours[i], theirs[i])
 	}
+	if slices.ContainsFunc(outcomes, func(o outcome) bool { return len(o.query.Changed) > 0 }) {
+		table.add("Right function", rightFunction(outcomes, ourSide), rightFunction(outcomes, theirSide))
+	}
 	table.add("Flagged low_signal, of answerable queries", share(outcomes, func(o outcome) bool { return o.ours.lowSignal }), unmeasured)
 	table.add("Flagged low_signal, of off-topic queries", share(offTopic, func(r ranking) bool { return r.lowSignal }), unmeasured)
 	table.add("No hit at all, of off-topic queries", share(offTopic, func(r ranking) bool { return len(r.Hits) == 0 }), unmeasured)
@@ -94,6 +100,17 @@ func reading(outcomes []outcome, pick side) [3]string {
 		share(outcomes, func(o outcome) bool { return slices.Contains(o.query.Ranks(pick(o).Hits), 1) }),
 		fmt.Sprintf("%.0f", sum/float64(len(tokens))), fmt.Sprintf("%.0f", tokens[(len(tokens)-1)/2]),
 	}
+}
+
+func rightFunction(outcomes []outcome, pick side) string {
+	var tally relevance.FunctionTally
+	for _, o := range outcomes {
+		tally.Add(o.query.Changed, pick(o).Hits)
+	}
+	if tally.Reached == 0 {
+		return unmeasured
+	}
+	return fmt.Sprintf("%.1f%% of %d", 100*tally.Share(), tally.Reached)
 }
 
 func (r *rankRun) worstTable(outcomes []outcome) string {

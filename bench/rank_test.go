@@ -25,7 +25,7 @@ func smallExam(t *testing.T) []string {
 		"queries/labels/pool.json": `[{"query": "idle connections", "relevant": ["src/idle.go"], "category": "semantic"}]`,
 		"queries/labels/web.json": `[{"query": "match_route", "relevant": ["routes.py"], "category": "symbol"},
 			{"query": "cookie | header", "relevant": ["routes.py"], "category": "semantic"}]`,
-		"queries/commit-queries.jsonl": `{"repo": "pool", "query": "sign the archives", "relevant": ["release.go"]}`,
+		"queries/commit-queries.jsonl": `{"repo": "pool", "query": "sign the archives", "relevant": ["release.go"], "changed": {"release.go": [4]}}`,
 	} {
 		if err := tree.Write(path, []byte(text)); err != nil {
 			t.Fatal(err)
@@ -48,7 +48,7 @@ func TestRank(t *testing.T) {
 		row("First hit is relevant", "66.7%"), row("Tokens before the first relevant hit, mean", `[1-9]\d*`),
 		row("Flagged low_signal, of off-topic queries", `[\d.]+%`),
 		row(`cookie \| header`, "web", "0.00", "–", "routes.py", "cookies.py:1-2 parse_cookie"))
-	expect(t, commits, row("overall", "1", "1.000"), "no embedding model")
+	expect(t, commits, row("overall", "1", "1.000"), row("Right function", "100.0% of 1", "–"), "no embedding model")
 	if kept, _ := filepath.Glob(filepath.Join(data, "indexes", "none", "*", "*")); len(kept) < 3 {
 		t.Errorf("-data holds %q, want an index of each of three roots", kept)
 	}
@@ -70,10 +70,10 @@ func TestRankRefusesBadFlags(t *testing.T) {
 }
 
 func TestRankReportComparesWithPeer(t *testing.T) {
-	wanted, other := relevance.Place{Path: "a.go"}, relevance.Place{Path: "b.go"}
-	query := relevance.Query{Text: "close", Relevant: []relevance.Place{wanted}}
+	wanted, other := relevance.Place{Path: "a.go", First: 1, Last: 9}, relevance.Place{Path: "b.go"}
+	query := relevance.Query{Text: "close", Relevant: []relevance.Place{{Path: "a.go"}}, Changed: relevance.Changes{"a.go": {5}}}
 	first := ranking{Hits: []relevance.Place{wanted}, Offsets: []int{40, 400}}
-	third := ranking{Hits: []relevance.Place{other, other, wanted}, Offsets: []int{0, 80, 200, 800}}
+	third := ranking{Hits: []relevance.Place{other, other, {Path: "a.go", First: 10, Last: 20}}, Offsets: []int{0, 80, 200, 800}}
 	missed := ranking{Hits: []relevance.Place{other}, Offsets: []int{40, 1000}, lowSignal: true}
 	outcomes := []outcome{
 		{&suite{repo: "one", language: "c"}, query, first, third},
@@ -82,7 +82,7 @@ func TestRankReportComparesWithPeer(t *testing.T) {
 	var r rankRun
 	expect(t, r.scoreTable(outcomes)+r.readingTable(outcomes, []ranking{missed, missed, missed, {}}),
 		row("language: c", "1", "1.000", "0.500", `\+0.500`), row("language: go", "1", "0.000", "0.500", "-0.500"),
-		row("Tokens before the first relevant hit, mean", "130", "50"),
+		row("Tokens before the first relevant hit, mean", "130", "50"), row("Right function", "100.0% of 1", "0.0% of 2"),
 		row("Flagged low_signal, of answerable queries", "50.0%"), row("Flagged low_signal, of off-topic queries", "75.0%"),
 		row("No hit at all, of off-topic queries", "25.0%"))
 }

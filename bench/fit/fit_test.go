@@ -22,7 +22,7 @@ type world struct {
 }
 
 func (w world) draw(tb testing.TB, s *Sample, origin Origin, queries int) {
-	random := rand.New(rand.NewPCG(1, uint64(len(s.lists))))
+	random := rand.New(rand.NewPCG(1, uint64(len(s.answers))))
 	for range queries {
 		var (
 			rows   []api.SearchRow
@@ -79,13 +79,13 @@ func TestStudyFindsTrueWeights(t *testing.T) {
 	}
 	var s Sample
 	for repo := range 6 {
-		w.draw(t, &s, Origin{Set: "labels", Repo: fmt.Sprint(repo)}, 400)
+		w.draw(t, &s, Origin{Set: "labels", Repo: fmt.Sprint(repo), Weight: 1}, 400)
 	}
 	got := study(t, &s)
 	if !slices.EqualFunc(got.Weights, w.truth, func(a, b float64) bool { return math.Abs(a-b) < 0.3 }) || got.Weights[3] != 2 {
 		t.Errorf("got %.2f, want about %v", got.Weights, w.truth)
 	}
-	score := func(m Model) float64 { return s.Score(m)["labels"].Mean() }
+	score := func(m Model) float64 { return s.Score(m).NDCG["labels"].Mean() }
 	best := score(w.truth.Everywhere())
 	for name, tt := range map[string]struct {
 		model     Model
@@ -106,8 +106,8 @@ func TestStudyFindsTrueWeights(t *testing.T) {
 func TestWeightsKeepTheirSigns(t *testing.T) {
 	w := world{signals: []Signal{{"boost", 1, false}, {"penalty", -1, false}, {"judged", 1, true}}, truth: Weights{-3, 3, 5}, files: 5, hitsPerFile: 1}
 	var s Sample
-	w.draw(t, &s, Origin{Repo: "a"}, 100)
-	w.draw(t, &s, Origin{Repo: "b"}, 100)
+	w.draw(t, &s, Origin{Repo: "a", Weight: 1}, 100)
+	w.draw(t, &s, Origin{Repo: "b", Weight: 1}, 100)
 	if got, want := study(t, &s).Weights, (Weights{0, 0, 1}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -116,10 +116,10 @@ func TestWeightsKeepTheirSigns(t *testing.T) {
 func TestFoldsDoNotSeeTheirOwnRepositories(t *testing.T) {
 	signals := []Signal{{"first", 1, false}, {"second", 1, false}}
 	var s Sample
-	world{signals, Weights{5, -5}, 5, 1}.draw(t, &s, Origin{Set: "labels", Repo: "a"}, 50)
-	world{signals, Weights{5, -5}, 5, 1}.draw(t, &s, Origin{Set: "commits", Repo: "a"}, 50)
-	world{signals, Weights{-5, 5}, 5, 1}.draw(t, &s, Origin{Set: "labels", Repo: "b"}, 100)
-	world{signals, Weights{5, 5}, 5, 1}.draw(t, &s, Origin{Set: "guard", Repo: "c", ScoredOnly: true}, 500)
+	world{signals, Weights{5, -5}, 5, 1}.draw(t, &s, Origin{Set: "labels", Repo: "a", Weight: 1}, 50)
+	world{signals, Weights{5, -5}, 5, 1}.draw(t, &s, Origin{Set: "commits", Repo: "a", Weight: 1}, 50)
+	world{signals, Weights{-5, 5}, 5, 1}.draw(t, &s, Origin{Set: "labels", Repo: "b", Weight: 1}, 100)
+	world{signals, Weights{5, 5}, 5, 1}.draw(t, &s, Origin{Set: "guard", Repo: "c"}, 500)
 	model := study(t, &s).CrossValidated()
 	if a, b := model("a"), model("b"); a[0] != 0 || a[1] < 1 || b[0] < 1 || b[1] != 0 {
 		t.Errorf("a is scored with %.2f and b with %.2f; want each with the other's weights", a, b)
@@ -137,7 +137,7 @@ func TestOrderCountsRepeatsAgain(t *testing.T) {
 		"[a:2-2 b:1-1 a:1-1]": {0.1, 1, -2},
 		"[a:1-1 a:2-2 b:1-1]": s.Current().Without(2),
 	} {
-		if got := fmt.Sprint(s.order(&s.lists[0], w)); got != want {
+		if got := fmt.Sprint(s.order(&s.answers[0].files, w)); got != want {
 			t.Errorf("under %v: got %s, want %s", w, got, want)
 		}
 	}
@@ -146,9 +146,9 @@ func TestOrderCountsRepeatsAgain(t *testing.T) {
 func TestLoss(t *testing.T) {
 	x := func(v float64) api.Signal { return api.Signal{Name: "x", Value: v, Weight: 1} }
 	var s Sample
-	add(t, &s, Origin{}, []string{"src/a", "b", "absent"},
+	add(t, &s, Origin{Weight: 2}, []string{"src/a", "b", "absent"},
 		row("a", 1, x(1)), row("b", 1, x(2)), row("c", 1), row("a", 2, x(3), api.Signal{Name: repeatSignal, Value: 1, Weight: -9}))
-	at := func(weight float64) surface { return survey([]*list{&s.lists[0]}, Weights{weight, 0}, 0.5) }
+	at := func(weight float64) surface { return survey([]*list{&s.answers[0].files}, Weights{weight, 0}, 0.5) }
 	const step = 1e-6
 	for name, pair := range map[string][2]float64{
 		"loss":      {at(1).loss, math.Log(math.Exp(3)+math.Exp(2)+1) - (3+2)/2.0 + 0.5/2},
@@ -161,10 +161,41 @@ func TestLoss(t *testing.T) {
 	}
 }
 
+// Where queries disagree, the odds that a fit gives are those of their weights.
+func TestQueriesCountByWeight(t *testing.T) {
+	x := api.Signal{Name: "x", Value: 1}
+	var s Sample
+	add(t, &s, Origin{Repo: "labelled", Weight: 2}, []string{"a"}, row("a", 1, x), row("b", 1))
+	located := relevance.Query{Relevant: []relevance.Place{{Path: "a"}}, Changed: relevance.Changes{"a": {2}}}
+	if err := s.Add(Origin{Repo: "located", Weight: 1}, located, nil, []api.SearchRow{row("a", 1, x), row("a", 2)}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := study(t, &s).Weights[0], math.Log(2/0.7); math.Abs(got-want) > 0.02 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestStudyLearnsWhichChunk(t *testing.T) {
+	ofFile, wrong, right := api.Signal{Name: "file", Value: 1, Weight: 1}, api.Signal{Name: "wrong", Value: 1, Weight: 2}, api.Signal{Name: "right", Value: 1, Weight: 1}
+	query := relevance.Query{Relevant: []relevance.Place{{Path: "a"}, {Path: "b"}}, Changed: relevance.Changes{"a": {2}, "b": {9}}}
+	a, b := []api.SearchRow{row("a", 1, ofFile, wrong), row("a", 2, ofFile, right)}, []api.SearchRow{row("b", 1, ofFile)}
+	var s Sample
+	for _, repo := range []string{"one", "two"} {
+		if err := s.Add(Origin{Repo: repo, Weight: 1}, query, a[:1], b, a); err != nil {
+			t.Fatal(err)
+		}
+	}
+	fitted := study(t, &s)
+	before, after := s.Score(s.Current().Everywhere()).Function, s.Score(fitted.CrossValidated()).Function
+	if before != (relevance.FunctionTally{Reached: 2}) || after != (relevance.FunctionTally{Reached: 2, Right: 2}) || fitted.Located != 2 {
+		t.Errorf("from %d located queries, %+v became %+v; want 2, and none right becoming both", fitted.Located, before, after)
+	}
+}
+
 func TestUnfitSamples(t *testing.T) {
 	var s Sample
 	for _, step := range []struct{ repo, want string }{{"one", "two repositories"}, {"two", "no signals"}} {
-		add(t, &s, Origin{Repo: step.repo}, []string{"a"}, row("a", 1))
+		add(t, &s, Origin{Repo: step.repo, Weight: 1}, []string{"a"}, row("a", 1))
 		if _, err := s.Study(usualL2); err == nil || !strings.Contains(err.Error(), step.want) {
 			t.Errorf("got %v, want %q", err, step.want)
 		}
@@ -183,7 +214,7 @@ func BenchmarkAblation(b *testing.B) {
 	}
 	var s Sample
 	for repo := range 25 {
-		w.draw(b, &s, Origin{Repo: fmt.Sprint(repo)}, 80)
+		w.draw(b, &s, Origin{Repo: fmt.Sprint(repo), Weight: 1}, 80)
 	}
 	for b.Loop() {
 		fitted := study(b, &s)

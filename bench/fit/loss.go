@@ -9,11 +9,11 @@ type surface struct {
 	curvature [][]float64 // only the entries [i][j] with j <= i are set
 }
 
-// negligible is the probability below which a file is left out of the curvature. That is most files and most
+// negligible is the probability below which a group is left out of the curvature. That is most groups and most
 // of the work, and the curvature steers the search without moving the minimum.
 const negligible = 0.002
 
-// survey measures the mean loss of some lists, which all have a target, plus l2/2 times the squared weights.
+// survey measures the weighted mean loss of some lists, which all have a target, plus l2/2 times the squared weights.
 func survey(lists []*list, w Weights, l2 float64) surface {
 	s := surface{gradient: make([]float64, len(w)), curvature: make([][]float64, len(w))}
 	for i, weight := range w {
@@ -23,16 +23,20 @@ func survey(lists []*list, w Weights, l2 float64) surface {
 		s.curvature[i][i] = l2
 	}
 	var (
-		share          = 1 / float64(len(lists))
+		total          float64
 		mean, distance = make([]float64, len(w)), make([]float64, len(w))
 		choices        []choice
 	)
 	for _, l := range lists {
+		total += l.weight
+	}
+	for _, l := range lists {
+		share := l.weight / total
 		choices = choose(choices[:0], l, w)
 		clear(mean)
 		for i, c := range choices {
 			c.addTo(mean, c.probability)
-			if l.files[i].target {
+			if l.groups[i].target {
 				s.loss -= share * c.logProbability / float64(l.targets)
 				c.addTo(s.gradient, -share/float64(l.targets))
 			}
@@ -54,6 +58,9 @@ func survey(lists []*list, w Weights, l2 float64) surface {
 // bend adds a multiple of a vector's outer product with itself to the curvature.
 func (s *surface) bend(v []float64, factor float64) {
 	for i, row := range s.curvature {
+		if v[i] == 0 {
+			continue
+		}
 		scale := factor * v[i]
 		for j, x := range v[:len(row)] {
 			row[j] += scale * x
@@ -61,7 +68,7 @@ func (s *surface) bend(v []float64, factor float64) {
 	}
 }
 
-// A choice is a file's best hit, and how likely the softmax makes the file.
+// A choice is a group's best hit, and how likely the softmax makes the group.
 type choice struct {
 	*hit
 	probability, logProbability float64
@@ -74,14 +81,14 @@ func (h *hit) addTo(v []float64, factor float64) {
 	}
 }
 
-// choose appends a choice for each of a list's files to an empty slice.
+// choose appends a choice for each of a list's groups to an empty slice.
 func choose(choices []choice, l *list, w Weights) []choice {
 	top := math.Inf(-1)
-	for _, f := range l.files {
+	for _, g := range l.groups {
 		best := choice{logProbability: math.Inf(-1)}
-		for i := range f.hits {
-			if score := f.hits[i].score(w); score > best.logProbability {
-				best = choice{hit: &f.hits[i], logProbability: score}
+		for i := range g.hits {
+			if score := g.hits[i].score(w); score > best.logProbability {
+				best = choice{hit: &g.hits[i], logProbability: score}
 			}
 		}
 		choices, top = append(choices, best), max(top, best.logProbability)

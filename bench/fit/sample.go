@@ -2,11 +2,11 @@
 //
 // A hit's score is the sum of its signals' values times their weights, and a file's score is that of its best hit.
 // A softmax over a query's files gives each a probability. The loss is the mean, over the query's target files,
-// of the negative logarithm of that probability.
+// of the negative logarithm of that probability. A located query adds a loss of the same form within each changed
+// file: the softmax is over its chunks, and the targets are those that hold a changed line.
 package fit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,6 +16,9 @@ import (
 
 // repeatSignal counts the better hits of the same file. It follows from the order, so it has no part in the loss.
 const repeatSignal = "repeat"
+
+// withinWeight is how much the choice of a chunk counts in the loss, beside the choice of a file.
+const withinWeight = 0.7
 
 // A Signal is one of the ranker's, with the weight that it has now.
 type Signal struct {
@@ -32,27 +35,42 @@ type Sample struct {
 	// Signals are in the order in which they were first seen.
 	Signals []Signal
 
-	lists []list
+	answers []answer
 }
 
 // An Origin says where a query belongs.
 type Origin struct {
 	Set, Repo string
-	// ScoredOnly keeps the query out of every fit.
-	ScoredOnly bool
+	// Weight is how many times the query counts in the loss. At 0 it is only scored.
+	Weight float64
 }
 
-// A list is a query and its hits, which are grouped by file.
-type list struct {
+// An answer is a query and its hits.
+type answer struct {
 	Origin
-	query   relevance.Query
-	files   []file
-	targets int // how many of the files are targets
+	query  relevance.Query
+	files  list   // each group is the hits in one file
+	within []list // one for each changed file; each group is one of its chunks
 }
 
-type file struct {
+// A list is what one softmax chooses from.
+type list struct {
+	repo    string
+	weight  float64
+	groups  []group
+	targets int // how many of the groups are targets
+}
+
+// A group is some hits, of which the best one stands for all.
+type group struct {
 	hits   []hit
 	target bool
+}
+
+func (l *list) add(g group) {
+	if l.groups = append(l.groups, g); g.target {
+		l.targets++
+	}
 }
 
 type hit struct {
@@ -74,25 +92,59 @@ func (h *hit) score(w Weights) (sum float64) {
 	return sum
 }
 
-// Add records the explained hits of a query, best first.
-func (s *Sample) Add(origin Origin, query relevance.Query, rows []api.SearchRow) error {
-	l := list{Origin: origin, query: query}
+// Add records the explained hits of a query, best first, and those of a search confined to each of its changed files.
+func (s *Sample) Add(origin Origin, query relevance.Query, rows []api.SearchRow, confined ...[]api.SearchRow) error {
+	hits, err := s.hitsOf(rows)
+	if err != nil {
+		return err
+	}
+	a := answer{Origin: origin, query: query, files: list{repo: origin.Repo, weight: origin.Weight}}
+	for _, h := range hits {
+		if i := slices.IndexFunc(a.files.groups, func(g group) bool { return g.hits[0].place.Path == h.place.Path }); i >= 0 {
+			a.files.groups[i].hits = append(a.files.groups[i].hits, h)
+			continue
+		}
+		target := slices.ContainsFunc(query.Targets(), func(t relevance.Place) bool { return relevance.SameFile(h.place.Path, t.Path) })
+		a.files.add(group{[]hit{h}, target})
+	}
+	for _, rows := range confined {
+		if hits, err = s.hitsOf(rows); err != nil {
+			return err
+		}
+		dropShared(hits)
+		chunks := list{repo: origin.Repo, weight: origin.Weight * withinWeight / float64(len(confined))}
+		for _, h := range hits {
+			chunks.add(group{[]hit{h}, query.Changed.Overlap(h.place)})
+		}
+		a.within = append(a.within, chunks)
+	}
+	s.answers = append(s.answers, a)
+	return nil
+}
+
+// dropShared removes the terms that all hits have in common. They cannot affect a choice, and in one file they are most of the work.
+func dropShared(hits []hit) {
+	counts := map[term]int{}
+	for _, h := range hits {
+		for _, t := range h.terms {
+			counts[t]++
+		}
+	}
+	for i := range hits {
+		hits[i].terms = slices.DeleteFunc(hits[i].terms, func(t term) bool { return counts[t] == len(hits) })
+	}
+}
+
+func (s *Sample) hitsOf(rows []api.SearchRow) ([]hit, error) {
+	hits := make([]hit, len(rows))
 	for position, row := range rows {
 		terms, err := s.termsOf(row.Signals)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		i := slices.IndexFunc(l.files, func(f file) bool { return f.hits[0].place.Path == row.File })
-		if i < 0 {
-			target := slices.ContainsFunc(query.Targets(), func(t relevance.Place) bool { return relevance.SameFile(row.File, t.Path) })
-			if i, l.files = len(l.files), append(l.files, file{target: target}); target {
-				l.targets++
-			}
-		}
-		l.files[i].hits = append(l.files[i].hits, hit{relevance.PlaceOf(row.Hit), position, terms})
+		hits[position] = hit{relevance.PlaceOf(row.Hit), position, terms}
 	}
-	s.lists = append(s.lists, l)
-	return nil
+	return hits, nil
 }
 
 func (s *Sample) termsOf(signals []api.Signal) ([]term, error) {
@@ -132,34 +184,4 @@ func (w Weights) Without(signals ...int) Weights {
 		w[i] = 0
 	}
 	return w
-}
-
-// order returns a list's hits as the ranker would order them under some weights.
-func (s *Sample) order(l *list, w Weights) []relevance.Place {
-	type scored struct {
-		*hit
-		total float64
-	}
-	bestFirst := func(a, b scored) int { return cmp.Or(cmp.Compare(b.total, a.total), a.position-b.position) }
-	var repeatWeight float64
-	if i := s.find(repeatSignal); i >= 0 {
-		repeatWeight = w[i]
-	}
-	var all []scored
-	for _, f := range l.files {
-		for i := range f.hits {
-			all = append(all, scored{&f.hits[i], f.hits[i].score(w)})
-		}
-		ofFile := all[len(all)-len(f.hits):]
-		slices.SortFunc(ofFile, bestFirst)
-		for better := range ofFile {
-			ofFile[better].total += repeatWeight * float64(better)
-		}
-	}
-	slices.SortFunc(all, bestFirst)
-	places := make([]relevance.Place, len(all))
-	for i, h := range all {
-		places[i] = h.place
-	}
-	return places
 }

@@ -4,42 +4,16 @@ import (
 	"errors"
 	"slices"
 	"sync"
-
-	"github.com/codenavi/codenavi/bench/relevance"
 )
 
 // mostFolds is into how many groups the repositories are dealt, if there are enough of them.
 const mostFolds = 5
 
-// A Model gives the weights under which each repository's queries are scored.
-type Model func(repo string) Weights
-
-// Everywhere returns the model that has the same weights for all repositories.
-func (w Weights) Everywhere() Model { return func(string) Weights { return w } }
-
-// Without returns the model in which the signals at some indexes count for nothing, and no weight is fitted again.
-func (m Model) Without(signals ...int) Model {
-	return func(repo string) Weights { return m(repo).Without(signals...) }
-}
-
-// Score orders the hits of each query again, and returns NDCG@10 by set.
-func (s *Sample) Score(m Model) map[string]relevance.Scores {
-	sets := map[string]relevance.Scores{}
-	for i := range s.lists {
-		l := &s.lists[i]
-		if sets[l.Set] == nil {
-			sets[l.Set] = relevance.Scores{}
-		}
-		sets[l.Set].Add(l.Repo, l.query.NDCG(s.order(l, m(l.Repo))))
-	}
-	return sets
-}
-
 // A Study is the weights fitted to a sample, and to each of its folds.
 type Study struct {
-	// Weights are fitted to all the queries that can be learned from, of which there are Queries.
-	Weights Weights
-	Queries int
+	// Weights are fitted to all the queries that can be learned from. Queries of them choose a file, and Located a chunk.
+	Weights          Weights
+	Queries, Located int
 
 	sample *Sample
 	l2     float64
@@ -56,13 +30,21 @@ type fold struct {
 // Study fits the weights. It learns from the queries that have a target among their hits. l2 must be more than 0.
 func (s *Sample) Study(l2 float64) (*Study, error) {
 	var (
+		study = &Study{sample: s, l2: l2, foldOf: map[string]int{}}
 		lists []*list
 		repos []string
 	)
-	for i := range s.lists {
-		if l := &s.lists[i]; l.targets > 0 && !l.ScoredOnly {
-			lists, repos = append(lists, l), append(repos, l.Repo)
+	learn := func(from ...list) (queries int) {
+		for _, l := range from {
+			if l.targets > 0 && l.weight > 0 {
+				lists, repos, queries = append(lists, &l), append(repos, l.repo), 1
+			}
 		}
+		return queries
+	}
+	for _, a := range s.answers {
+		study.Queries += learn(a.files)
+		study.Located += learn(a.within...)
 	}
 	slices.Sort(repos)
 	if repos = slices.Compact(repos); len(repos) < 2 {
@@ -72,7 +54,7 @@ func (s *Sample) Study(l2 float64) (*Study, error) {
 		return nil, errors.New("the daemon gave no signals with its hits")
 	}
 
-	study := &Study{Queries: len(lists), sample: s, l2: l2, folds: make([]fold, min(mostFolds, len(repos))), foldOf: map[string]int{}}
+	study.folds = make([]fold, min(mostFolds, len(repos)))
 	for i, repo := range repos {
 		study.foldOf[repo] = i % len(study.folds)
 	}
@@ -84,7 +66,7 @@ func (s *Sample) Study(l2 float64) (*Study, error) {
 	var fits sync.WaitGroup
 	for i := range study.folds {
 		fits.Go(func() {
-			others := slices.DeleteFunc(slices.Clone(lists), func(l *list) bool { return study.foldOf[l.Repo] == i })
+			others := slices.DeleteFunc(slices.Clone(lists), func(l *list) bool { return study.foldOf[l.repo] == i })
 			study.folds[i] = fold{others, minimise(others, start, bounds, l2)}
 		})
 	}

@@ -26,6 +26,9 @@ type Query struct {
 	Relevant  []Place `json:"relevant"`
 	Secondary []Place `json:"secondary,omitempty"`
 	Kind      string  `json:"category,omitempty"`
+	// Commit is the hash of the commit that the query was made from. A query that has Changed lines is located.
+	Commit  string  `json:"commit,omitempty"`
+	Changed Changes `json:"changed,omitempty"`
 }
 
 // Targets returns all the places that answer the query.
@@ -46,7 +49,7 @@ func (q Query) check() error {
 			return fmt.Errorf(`%q has the target %s: give "start_line", from 1, and an "end_line" that is no less, or neither`, q.Text, t)
 		}
 	}
-	return nil
+	return q.Changed.check(q.Targets())
 }
 
 // A Place is a file, or some lines of one: a target, or a hit.

@@ -154,11 +154,29 @@ func readList(file string) (queries []Query, err error) {
 }
 
 func readCommits(file string) (map[string][]Query, error) {
-	text, err := readText(file)
+	lines, err := ReadLines(file)
 	if err != nil {
 		return nil, err
 	}
 	commits := map[string][]Query{}
+	for _, line := range lines {
+		commits[line.Query.Repo] = append(commits[line.Query.Repo], line.Query)
+	}
+	return commits, nil
+}
+
+// A Line is one of a CommitsFile.
+type Line struct {
+	Text  []byte
+	Query Query
+}
+
+// ReadLines returns the lines of a CommitsFile that are not blank, and none if it does not exist.
+func ReadLines(file string) (lines []Line, err error) {
+	text, err := readText(file)
+	if err != nil {
+		return nil, err
+	}
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
@@ -173,7 +191,7 @@ func readCommits(file string) (map[string][]Query, error) {
 		if !filepath.IsLocal(q.Repo) {
 			return nil, fmt.Errorf(`line %d: "repo" must name the folder of a checkout`, i+1)
 		}
-		commits[q.Repo] = append(commits[q.Repo], q)
+		lines = append(lines, Line{line, q})
 	}
-	return commits, nil
+	return lines, nil
 }

@@ -55,6 +55,8 @@ func TestReadNamesTheFault(t *testing.T) {
 		"without a path":              {labels: `[{"query": "close", "relevant": [""]}]`},
 		"7 is not a path":             {labels: `[{"query": "close", "relevant": [7]}]`},
 		"the target a.go:9-3":         {labels: `[{"query": "close", "relevant": [{"path": "a.go", "start_line": 9, "end_line": 3}]}]`},
+		`"changed" names "b.go"`:      {labels: `[{"query": "close", "relevant": ["a.go"], "changed": {"b.go": [1]}}]`},
+		"counted from 1":              {labels: `[{"query": "close", "relevant": ["a.go"], "changed": {"a.go": [0]}}]`},
 		"must name the columns":       {labels: good, ReposFile: "name,language\npool,go\n"},
 		"has queries, but no row":     {labels: good, ReposFile: "name\nweb\n"},
 		"has two rows":                {labels: good, ReposFile: "name\npool\npool\n"},

@@ -46,6 +46,7 @@ func TestNDCG(t *testing.T) {
 	}{
 		"first":                          {one, files("a", "x"), 1},
 		"second":                         {one, files("x", "a"), second},
+		"changed lines do not matter":    {Query{Relevant: files("a"), Changed: Changes{"a": {9}}}, []Place{{"a", 1, 2}}, 1},
 		"no hits":                        {one, nil, 0},
 		"tenth":                          {one, append(slices.Repeat(files("x"), 9), files("a")...), tenth},
 		"eleventh":                       {one, append(slices.Repeat(files("x"), 10), files("a")...), 0},
