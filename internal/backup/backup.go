@@ -116,7 +116,7 @@ func (s *Shelf) Create(ctx context.Context, codebases []*codebase.Codebase) (api
 	defer s.mu.Unlock()
 	made, err := s.create(ctx, codebases, "")
 	if err == nil {
-		s.rotate()
+		s.rotate(made, "")
 	}
 	return made, err
 }
@@ -175,13 +175,16 @@ func (s *Shelf) write(ctx context.Context, dir string, codebases []*codebase.Cod
 	return errors.Join(err, syncFolder(dir))
 }
 
-// rotate deletes all but the newest of each kind, so that a restore never costs a backup that was asked for.
-func (s *Shelf) rotate() {
+// rotate deletes all but the newest backups of the kind that was just made, so that a restore never costs one that was asked for.
+// It keeps the one with the id spared too.
+func (s *Shelf) rotate(made api.BackupInfo, spared string) {
 	backups, err := s.List()
-	seen := map[bool]int{}
+	seen := 0
 	for _, b := range backups {
-		kind := strings.HasSuffix(b.ID, beforeRestore)
-		if seen[kind]++; seen[kind] > Kept {
+		if strings.HasSuffix(b.ID, beforeRestore) != strings.HasSuffix(made.ID, beforeRestore) {
+			continue
+		}
+		if seen++; seen > Kept && b.ID != spared {
 			err = errors.Join(err, os.RemoveAll(b.Path))
 		}
 	}

@@ -129,6 +129,26 @@ func TestOnlyAGoodBackupRotatesAnotherOut(t *testing.T) {
 	}
 }
 
+func TestARestoreKeepsAnOldBackupThatWasBroughtBack(t *testing.T) {
+	f := newFixture(t)
+	f.put("old", `{"port": 1}`)
+	old, away := f.backUp(), filepath.Join(t.TempDir(), "away")
+	must(t, os.CopyFS(away, os.DirFS(old.Path)))
+	for range Kept {
+		f.backUp()
+	}
+	for _, id := range []string{old.ID, old.ID + beforeRestore} {
+		must(t, os.CopyFS(filepath.Join(f.dir, id), os.DirFS(away)))
+		for range Kept + 1 {
+			_, err := f.restore(id)
+			must(t, err)
+		}
+		if ids := f.ids(); !slices.Contains(ids, id) {
+			t.Errorf("after restoring %s, there are %v", id, ids)
+		}
+	}
+}
+
 func TestADamagedBackupIsRefused(t *testing.T) {
 	f := newFixture(t)
 	f.put("old", `{"port": 1}`)

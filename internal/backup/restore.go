@@ -69,7 +69,7 @@ func (s *Shelf) Restore(ctx context.Context, id string, set *codebase.Set, specO
 		return done, fmt.Errorf("nothing was restored: %w", err)
 	}
 	s.log.Info("restored a backup", "id", id, "replaced", done.Replaced.ID)
-	s.rotate()
+	s.rotate(done.Replaced, id)
 	_, err = s.Finish()
 	return done, err
 }
