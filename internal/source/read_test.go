@@ -161,13 +161,16 @@ func TestNoSecretIsRead(t *testing.T) {
 	const secret = "Zx81madeUpValue7"
 	s := newSandbox(t).init()
 	s.write(".gitignore", ".env\nprivate/\n")
-	for _, name := range []string{".env", "app/.env.production", "app/.ENV", "id_rsa", "private/notes", ".git/notes", "app/.GIT/notes", "../outside/notes"} {
+	for _, name := range []string{
+		".env", "app/.env.production", ".env-prod", "app/.ENV", "id_rsa", "master.key", "private/notes", ".git/notes", "app/.GIT/notes", "../outside/notes",
+	} {
 		s.write(name, secret)
 	}
 	s.write("server.key", "-----BEGIN PRIVATE KEY-----\n"+strings.Repeat(secret, 4)+"\n"+secret+"\n-----END PRIVATE KEY-----\n")
 	s.write("application.yml", utf16LE("db:\r\n  password: "+secret+"\r\n"))
 	s.write("db.py", "url = 'postgres://app:"+secret+"@db/app'\npassword = form[\"password\"]\n")
 	s.write(".env.example", "DB_PASSWORD="+secret+"\n")
+	s.write(".env_sample", "DB_PASSWORD="+secret+"\n")
 	must(t, os.Symlink("../outside/notes", s.path("file-link")))
 	must(t, os.Symlink("../outside", s.path("folder-link")))
 	must(t, os.Symlink("private", s.path("inner-link")))
@@ -178,6 +181,7 @@ func TestNoSecretIsRead(t *testing.T) {
 		"application.yml": "db:\n  password: [REDACTED]\n",
 		"db.py":           "url = 'postgres://app:[REDACTED]@db/app'\npassword = form[\"password\"]\n",
 		".env.example":    "DB_PASSWORD=[REDACTED]\n",
+		".env_sample":     "DB_PASSWORD=[REDACTED]\n",
 	} {
 		if got := read(t, tree, name); string(got.Text) != want {
 			t.Errorf("%s reads %q", name, got.Text)
@@ -186,6 +190,7 @@ func TestNoSecretIsRead(t *testing.T) {
 	for name, want := range map[string]source.Reason{
 		".env": source.Ignored, "private/notes": source.Ignored, "app/.env.production": source.Secret, "app/.ENV": source.Secret,
 		"id_rsa": source.Secret, ".git/notes": source.Excluded, "app/.GIT/notes": source.Excluded, "file-link": source.Symlink,
+		".env-prod": source.Secret, "master.key": source.Secret,
 	} {
 		if got := read(t, tree, name); got.Skip.Reason != want || got.Text != nil {
 			t.Errorf("%s reads %q with the skip %q, want %s", name, got.Text, got.Skip, want)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 )
@@ -46,9 +45,10 @@ var (
 	dependencyMarkers = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
 
 	credentialFiles = []string{
-		".env", ".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+		".env", ".flaskenv", ".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".vault-token", "master.key",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
 	}
-	envTemplates = []string{".example", ".sample", ".template", ".dist", ".defaults"}
+	envTemplates = []string{"example", "sample", "template", "dist", "defaults"}
 )
 
 // skipFile judges a file by its kind, name and size.
@@ -74,8 +74,12 @@ func (t *Tree) sizeLimit(name string) int64 {
 }
 
 func holdsCredentials(name string) bool {
+	const separators = ".-_"
 	name = strings.ToLower(name)
-	return slices.Contains(credentialFiles, name) || strings.HasPrefix(name, ".env.") && !slices.Contains(envTemplates, path.Ext(name))
+	if variant, ok := strings.CutPrefix(name, ".env"); ok && strings.IndexAny(variant, separators) == 0 {
+		return !slices.Contains(envTemplates, variant[strings.LastIndexAny(variant, separators)+1:])
+	}
+	return slices.Contains(credentialFiles, name)
 }
 
 func tooLarge(limit int64) Skip {

@@ -21,7 +21,7 @@ import (
 )
 
 // Version changes when the same bytes would give another text, through decoding or redaction.
-const Version = 2
+const Version = 3
 
 // A Tree is the files under one root. Its methods are safe for concurrent use.
 type Tree struct {
@@ -87,6 +87,12 @@ func (t *Tree) Close() error { return t.root.Close() }
 func (t *Tree) Moved() bool {
 	info, err := os.Stat(t.path)
 	return err != nil || !os.SameFile(info, t.rootInfo)
+}
+
+// Empty reports whether the root can be listed, and holds nothing at all.
+func (t *Tree) Empty() bool {
+	names, err := list(t.root)
+	return err == nil && len(names) == 0
 }
 
 // A Stat nominates a file for reading: if it is unchanged, so most likely is the file.

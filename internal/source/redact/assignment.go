@@ -62,9 +62,10 @@ func (w secretWord) apply(s *scanner, at int) {
 
 // assignedValue finds the literal after the word text[wordStart:wordEnd], without its quotes.
 func (s *scanner) assignedValue(wordStart, wordEnd int) (start, end int, ok bool) {
+	wordStart, wordEnd = s.valueField(wordStart, wordEnd)
 	operator, next := s.operator(wordEnd)
 	if operator == "" {
-		return 0, 0, false
+		return s.nextArgument(wordStart, wordEnd)
 	}
 	start = s.span(next, blanks)
 	if strings.IndexByte("bru@", s.byteAt(start)) >= 0 && quotes[s.byteAt(start+1)] { // a raw or byte string
@@ -84,6 +85,8 @@ func (s *scanner) assignedValue(wordStart, wordEnd int) (start, end int, ok bool
 		return start, end, s.hasAt(end, escapedQuote)
 	case tight && operator == "=" && s.byteAt(wordStart-1) == ';': // in a connection string
 		start, end = s.bareValue(start, listItem)
+	case tight && operator == "=" && !s.config:
+		return s.pairValue(wordEnd, start)
 	case !s.config, s.byteAt(start) == '{', s.byteAt(start) == '[':
 		return 0, 0, false
 	case tight && operator == ":" && s.byteAt(wordStart-1) == ':': // one field of a longer name, such as an ARN
@@ -108,10 +111,14 @@ func (s *scanner) bareValue(from int, set *byteSet) (start, end int) {
 
 // startsLine reports whether the name that holds text[at] is the first word of its line, after any list or comment mark.
 func (s *scanner) startsLine(at int) bool {
-	const longestName = 256
-	before := s.text[max(0, at-longestName):at]
-	before = bytes.TrimLeft(before[bytes.LastIndexByte(before, '\n')+1:], " \t-#;")
-	return !bytes.ContainsAny(before, " \t{\"'")
+	return !bytes.ContainsAny(bytes.TrimLeft(s.lineBefore(at), " \t-#;"), " \t{\"'")
+}
+
+// lineBefore returns what comes before text[at] on its line, or as much of that as could matter.
+func (s *scanner) lineBefore(at int) []byte {
+	const longest = 256
+	before := s.text[max(0, at-longest):at]
+	return before[bytes.LastIndexByte(before, '\n')+1:]
 }
 
 // operator returns the assignment operator that follows the name ending at from, or "", and where it ends.

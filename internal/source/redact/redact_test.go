@@ -79,7 +79,7 @@ func TestPrivateKeys(t *testing.T) {
 
 var pieces = []string{
 	"password", "token", "_pass", "=", ":", ": ", ">", "</", ";", " ", "\n", `"`, "'", `\`, `\"`, `\n`, "://", "@", "é", "#", "sk-", "AKIA", ".eyJ",
-	"-----BEGIN PRIVATE KEY-----", "-----END ", "Zx81madeUp", strings.Repeat("A7", 24),
+	"-----BEGIN PRIVATE KEY-----", "-----END ", "Zx81madeUp", strings.Repeat("A7", 24), "SECRET", "value", ",", "(", "&",
 }
 
 func TestLinesAndCharactersStayWhole(t *testing.T) {
@@ -101,6 +101,7 @@ func TestLinesAndCharactersStayWhole(t *testing.T) {
 func TestLongLinesTakeLinearWork(t *testing.T) {
 	for _, unit := range []string{
 		"password=", "password: ", `token=\"`, `password="\`, "password>", ";password=", "://a:", "sk-", "-----BEGIN PRIVATE KEY-----", "secret     ", "a password: b,", "secret: {",
+		"&password=Zx81madeUp", `("SECRET","\`, "secret value ",
 	} {
 		for _, name := range []string{"a.go", "a.yml"} {
 			text := strings.Repeat(unit, 2<<20/len(unit)) + "\npassword = 'Zx81madeUp'"

@@ -32,6 +32,7 @@ var tokenShapes = []tokenShape{
 	{"hf_", base62, 34}, // Hugging Face
 	{"SG.", dotted, 66}, // SendGrid
 	{"AGE-SECRET-KEY-1", base32, 58},
+	{"Bearer ", dotted, 32},
 	{".eyJ", dotted, 40}, // the claims and signature of a JSON Web Token
 }
 
@@ -56,7 +57,11 @@ func (t tokenShape) apply(s *scanner, at int) {
 
 var authority = setWithout(" \t\n\r\"'`<>/\\")
 
-// urlPassword redacts the password in scheme://user:password@host. It takes the last @, since people leave them unescaped.
+// shortestTokenUser is the length from which a URL's user, if all letters and digits, is taken for a token.
+const shortestTokenUser = 32
+
+// urlPassword redacts the password in scheme://user:password@host, and a token in the user's place.
+// It takes the last @, since people leave them unescaped.
 func (s *scanner) urlPassword(at int) {
 	start := at + len("://")
 	host := bytes.LastIndexByte(s.text[start:s.span(start, authority)], '@')
@@ -64,6 +69,9 @@ func (s *scanner) urlPassword(at int) {
 		return
 	}
 	user, password, _ := bytes.Cut(s.text[start:start+host], []byte(":"))
+	if len(user) >= shortestTokenUser && s.span(start, base62) == start+len(user) {
+		s.redact(start, start+len(user))
+	}
 	if len(password) > 0 && !bytes.ContainsAny(user, "?#") && !isPlaceholder(password) {
 		s.redact(start+len(user)+1, start+host)
 	}

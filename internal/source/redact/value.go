@@ -24,7 +24,7 @@ func isConfig(name string) bool {
 	if ext := path.Ext(name); slices.Contains(variantExtensions, ext) {
 		name = strings.TrimSuffix(name, ext)
 	}
-	return slices.Contains(configExtensions, path.Ext(name)) || slices.Contains(configNames, name)
+	return slices.Contains(configExtensions, path.Ext(name)) || slices.Contains(configNames, name) || strings.HasPrefix(name, ".env")
 }
 
 var (
