@@ -38,7 +38,8 @@ func (s Spec) Validate() error {
 type Codebase struct {
 	Spec
 	// Base is the codebase that this one is another checkout of. It is nil unless this is a worktree.
-	Base *Codebase
+	Base     *Codebase
+	checkout source.Checkout // that a worktree is in
 
 	set *Set
 	log *slog.Logger
@@ -100,9 +101,9 @@ func (v *View) RemarksUnder(prefix string) []Remark {
 type Progress struct{ Done, Total int }
 
 // newCodebase returns a codebase that is being loaded and brought up to date.
-func newCodebase(set *Set, spec Spec, base *Codebase) *Codebase {
+func newCodebase(set *Set, spec Spec, base *Codebase, checkout source.Checkout) *Codebase {
 	c := &Codebase{
-		Spec: spec, Base: base, set: set, log: set.Logger.With("codebase", spec.Name),
+		Spec: spec, Base: base, checkout: checkout, set: set, log: set.Logger.With("codebase", spec.Name),
 		requests: make(chan request), suspects: make(chan string, 128),
 		storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(),
 	}

@@ -21,6 +21,7 @@ type disk struct {
 	tree     *source.Tree
 	watcher  *watch.Watcher
 	ruleDirs map[string]bool // those that have been watched
+	believed bool            // see checkMounted
 }
 
 // openTree opens the codebase's root, leaving out the daemon's own data if that lies inside.

@@ -146,6 +146,29 @@ func TestAVanishedRootIsUnavailableNotEmpty(t *testing.T) {
 	}
 }
 
+func TestABareMountPointIsUnavailableNotEmpty(t *testing.T) {
+	f := newFolder(t, "a.go", goFile("Kept"))
+	for i := range 100 {
+		f.write(fmt.Sprintf("notes/%d.txt", i), "a note")
+	}
+	w := serve(t, f)
+	w.view()
+
+	must(t, errors.Join(os.Rename(f.root, f.root+".away"), os.Mkdir(f.root, 0o755)))
+	for _, when := range []string{"while it runs", "at the start"} {
+		if err := w.Sync(t.Context()); !errors.Is(err, codebase.ErrUnavailable) || !strings.Contains(err.Error(), "is empty, but had 101 files") {
+			t.Fatalf("%s, Sync gave %v", when, err)
+		}
+		w.restart()
+	}
+	must(t, unix.Rename(f.root+".away", f.root))
+	wantSymbol(t, w.view(), "Kept", "a.go:4")
+
+	// Files that are seen to go are gone.
+	must(t, errors.Join(os.RemoveAll(f.path("notes")), os.Remove(f.path("a.go"))))
+	wantSymbol(t, w.view(), "Kept")
+}
+
 // scribble changes a file through a mapping that has been written to before, which raises no event and leaves its stat as it was.
 func scribble(t *testing.T, path string, settle func(), old, replacement string) {
 	t.Helper()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/contain"
 	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/source"
 	"github.com/codenavi/codenavi/store"
 	"github.com/codenavi/codenavi/watch"
 )
@@ -140,7 +141,7 @@ func (s *Set) Add(spec Spec) (*Codebase, error) {
 			s.stop(append(s.worktreesOf(c), c)...)
 		}
 	}
-	return s.start(spec, nil), nil
+	return s.start(spec, nil, source.Checkout{}), nil
 }
 
 // Remove stops serving a codebase and its worktrees, and deletes their indexes.
@@ -184,7 +185,7 @@ func (s *Set) Reload(specs []Spec, swap func() error) error {
 		if fault := errors.Join(spec.Options.Validate(), s.Conflict(spec)); fault != nil {
 			s.Logger.Warn("cannot serve a codebase", "codebase", spec.Name, "error", fault)
 		} else if s.Named(spec.Name) == nil {
-			s.start(spec, nil)
+			s.start(spec, nil, source.Checkout{})
 		}
 	}
 	return err
@@ -192,8 +193,8 @@ func (s *Set) Reload(specs []Spec, swap func() error) error {
 
 // start and stop change the members. Their callers hold changing.
 
-func (s *Set) start(spec Spec, base *Codebase) *Codebase {
-	c := newCodebase(s, spec, base)
+func (s *Set) start(spec Spec, base *Codebase, checkout source.Checkout) *Codebase {
+	c := newCodebase(s, spec, base, checkout)
 	s.setMembers(append(slices.Clone(s.Every()), c))
 	if err := s.markServed(c); err != nil {
 		c.report(ProblemStore, err)

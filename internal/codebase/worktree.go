@@ -26,7 +26,7 @@ func (s *Set) Holding(abs string) (holder *Codebase, rel string) {
 		return nil, ""
 	}
 	for _, c := range s.Every() {
-		if r, ok := c.Relative(abs); ok && (holder == nil || len(r) < len(rel)) {
+		if r, ok := c.Relative(abs); ok && (holder == nil || len(r) < len(rel)) && !c.Gone() {
 			holder, rel = c, r
 		}
 	}
@@ -37,7 +37,7 @@ func (s *Set) Holding(abs string) (holder *Codebase, rel string) {
 			}
 		}
 		if base, root := s.counterpart(checkout, source.Resolve(abs), holder); base != nil {
-			holder = s.serveWorktree(base, root, filepath.Base(checkout.Top))
+			holder = s.serveWorktree(base, root, checkout)
 			rel, _ = holder.Relative(abs)
 			break
 		}
@@ -73,22 +73,27 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func (s *Set) serveWorktree(base *Codebase, root, title string) *Codebase {
+func (s *Set) serveWorktree(base *Codebase, root string, checkout source.Checkout) *Codebase {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	if i := slices.IndexFunc(s.Every(), func(c *Codebase) bool { return c.Root == root }); i >= 0 {
-		return s.Every()[i] // another call got here first
-	} else if !slices.Contains(s.All(), base) {
+		served := s.Every()[i]
+		if !served.Gone() {
+			return served // another call got here first
+		}
+		s.stop(served) // its folder now holds a checkout of another repository
+	}
+	if !slices.Contains(s.All(), base) {
 		return base // it is closed, and says so
 	}
 	if worktrees := s.worktreesOf(nil); len(worktrees) >= maxWorktrees {
 		s.stop(slices.MinFunc(worktrees, func(a, b *Codebase) int { return cmp.Compare(a.askedAt.Load(), b.askedAt.Load()) }))
 	}
-	spec := Spec{Name: base.Name + "@" + title, Root: root, Options: base.Options}
+	spec := Spec{Name: base.Name + "@" + filepath.Base(checkout.Top), Root: root, Options: base.Options}
 	for n, name := 2, spec.Name; s.Named(spec.Name) != nil; n++ {
 		spec.Name = fmt.Sprintf("%s-%d", name, n)
 	}
-	c := s.start(spec, base)
+	c := s.start(spec, base, checkout)
 	c.log.Info("serving a worktree", "path", root)
 	return c
 }
@@ -98,8 +103,11 @@ func (s *Set) worktreesOf(base *Codebase) []*Codebase {
 	return slices.DeleteFunc(slices.Clone(s.Every()), func(c *Codebase) bool { return c.Base == nil || base != nil && c.Base != base })
 }
 
-// Gone reports whether the codebase is a worktree that has been deleted. It is about to be removed.
-func (c *Codebase) Gone() bool { return c.Base != nil && !exists(c.Root) }
+// Gone reports whether the codebase is a worktree that has been deleted, even if something else now has its path.
+// It is about to be removed.
+func (c *Codebase) Gone() bool {
+	return c.Base != nil && (!exists(c.Root) || !slices.Contains(source.CheckoutsAround(c.Root), c.checkout))
+}
 
 func (s *Set) removeGoneWorktrees() error {
 	var err error

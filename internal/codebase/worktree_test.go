@@ -88,6 +88,35 @@ func TestWorktreesAnswerForThemselvesAndCostOnlyTheirDifferences(t *testing.T) {
 	})
 }
 
+func TestWhatTakesTheFolderOfAWorktreeIsNotServedAsIt(t *testing.T) {
+	f := newRepository(t)
+	w := serve(t, f)
+	reuse := func(path, name string) {
+		t.Helper()
+		tree := f.addWorktree(path)
+		viewOf(t, w.holder(path, name))
+		f.git("worktree", "remove", path)
+		tree.write("other.go", goFile("Unrelated"))
+	}
+
+	reuse(f.path("inside"), "app@inside")
+	wantSymbol(t, viewOf(t, w.holder(f.path("inside"), "app")), "Unrelated", "inside/other.go:4")
+
+	reuse(f.root+"-beside", "app@app-beside")
+	if c, _ := w.set.Holding(f.root + "-beside"); c != nil {
+		t.Errorf("a plain folder is served as %s", c.Name)
+	}
+	eventually(t, "the worktrees' entries are freed", func() bool { return len(w.set.Every()) == 1 })
+
+	other := newRepository(t)
+	_, err := w.set.Add(codebase.Spec{Name: "other", Root: other.root})
+	must(t, err)
+	path := f.root + "-shared"
+	reuse(path, "app@app-shared")
+	must(t, os.RemoveAll(path))
+	w.holder(other.addWorktree(path).root, "other@app-shared")
+}
+
 func TestWorktreesFollowTheirBaseToNewSegments(t *testing.T) {
 	f := newRepository(t)
 	w := serve(t, f)

@@ -134,6 +134,9 @@ func (w *writer) catchUp(ctx context.Context, r request) (Changes, error) {
 		r.everything = true
 	}
 	d := w.disk.Load()
+	if err := w.checkMounted(d); err != nil {
+		return Changes{}, err
+	}
 	for len(w.suspects) > 0 {
 		r.suspects = append(r.suspects, <-w.suspects)
 	}
@@ -156,6 +159,19 @@ func (w *writer) catchUp(ctx context.Context, r request) (Changes, error) {
 		total.Removed += changes.Removed
 	}
 	return total, nil
+}
+
+// checkMounted refuses a root that is empty when it is opened, though many files were indexed. That is what a disk
+// that is not mounted looks like, and to believe it would cost all their outlines and vectors.
+func (w *writer) checkMounted(d *disk) error {
+	if d.believed {
+		return nil
+	} else if files := w.View().Totals().Files; files > garbageCountFloor && d.tree.Empty() {
+		return fmt.Errorf("%s is empty, but had %d files; mount its disk, put a file in it, or stop serving it with `codenavictl remove %s`",
+			w.Root, files, w.Name)
+	}
+	d.believed = true
+	return nil
 }
 
 func (w *writer) attach() error {
