@@ -17,9 +17,10 @@ import (
 const (
 	// DemotedBelow is the net rating under which a chunk is demoted.
 	DemotedBelow = -2
-	// A chunk takes at most MostVotes in any Window.
+	// MostVotes is how many a chunk takes in any Window.
 	MostVotes = 5
-	Window    = 5 * time.Minute
+	// Window is the span of the rate limit.
+	Window = 5 * time.Minute
 )
 
 // A Chunk is what is voted on.

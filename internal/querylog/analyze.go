@@ -12,12 +12,15 @@ import (
 // RetryWindow is how soon a query must come again to count as a retry.
 const RetryWindow = 5 * time.Minute
 
-// Analyze sums up searches, given the oldest first, in lists of at most top rows. Queries that differ only in case are the same.
+// Analyze sums up searches, given the oldest first, in lists of at most top rows.
+// Queries that differ only in case are the same, and are shown as first spelled.
 func Analyze(entries []Entry, top int) api.Analytics {
 	var all, empty, aliased, retried tally
-	lastAsked := map[string]time.Time{}
+	spellings, lastAsked := map[string]string{}, map[string]time.Time{}
 	for _, e := range entries {
-		query := strings.ToLower(e.Query)
+		folded := strings.ToLower(e.Query)
+		query := cmp.Or(spellings[folded], e.Query)
+		spellings[folded] = query
 		all.add(query)
 		if e.Results == 0 {
 			empty.add(query)

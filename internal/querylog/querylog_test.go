@@ -128,7 +128,7 @@ func TestAnalyze(t *testing.T) {
 		{At: at(7), Query: "walrus"},
 		{At: at(20), Query: "login cart", Results: 2, Aliases: []string{"cart", "login"}},
 	}, 2))
-	if want := "{{5 3 [{login 2} {walrus 2}]} {2 1 [{walrus 2}]} {3 2 [{login 3} {cart 1}]} {1 1 [{login 1}]}}"; got != want {
+	if want := "{{5 3 [{Login 2} {walrus 2}]} {2 1 [{walrus 2}]} {3 2 [{login 3} {cart 1}]} {1 1 [{Login 1}]}}"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
