@@ -77,13 +77,13 @@ func (t *Tool) usage() string {
 // set stores value in field. Models often quote numbers, truth values, arrays
 // and objects, so each type is read from the text inside the quotes too.
 func (p *Param) set(field reflect.Value, value []byte) error {
-	if len(value) > MaxArgumentBytes {
-		return fmt.Errorf("has %d bytes, and the limit is %d", len(value), MaxArgumentBytes)
-	}
 	var text string
 	quoted := json.Unmarshal(value, &text) == nil
 	if !quoted {
 		text = string(value)
+	}
+	if len(text) > MaxArgumentBytes {
+		return fmt.Errorf("has %d bytes, and the limit is %d", len(text), MaxArgumentBytes)
 	}
 	var parsed any
 	var err error

@@ -78,7 +78,7 @@ func TestDecodeNamesTheFault(t *testing.T) {
 		{grep, `{"pattern":"x","case_sensitive":"maybe"}`, "true or false"},
 		{grep, `{"pattern":"x","path_exclude":[1]}`, "array of strings"},
 		{grep, `{"pattern":"x","path_exclude":[` + strings.Repeat(`"a",`, MaxArrayItems) + `"a"]}`, "the limit is 1000"},
-		{grep, `{"pattern":"` + strings.Repeat("x", MaxArgumentBytes) + `"}`, "the limit is 65536"},
+		{grep, `{"pattern":"` + strings.Repeat("x", MaxArgumentBytes) + `\n"}`, "has 65537 bytes, and the limit is 65536"},
 		{decoder(RevealTools), `{"args":"name=x"}`, `"args" must be a JSON object`},
 	} {
 		_, err := c.decode(c.object)
