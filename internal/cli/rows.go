@@ -77,6 +77,9 @@ func showHits(p *printer, rows []api.SearchRow) {
 			stale = ", changed since it was indexed"
 		}
 		p.linef("%s:%d  %s  (score %.2f%s)", file(r), r.LineStart, join(r.ChunkType, r.ChunkName), r.Score, stale)
+		if len(r.Signals) > 0 {
+			p.linef("%schunk_id %s", indent, r.ChunkID)
+		}
 		showSignals(p, r.Signals)
 		lines := splitLines(r.Code)
 		if len(lines) > snippetLines+1 {

@@ -62,7 +62,9 @@ func (c call) searchAnalytics(_ context.Context, args api.AnalyticsArgs) (api.An
 	if !c.Queries.On() {
 		answer.Notes = []string{"the query_log setting is false, so new searches are not logged"}
 	}
-	answer.Text = answer.Message + "\n" + renderAnalytics(analytics)
+	if answer.Text = answer.Message; len(entries) > 0 {
+		answer.Text += "\n" + renderAnalytics(analytics)
+	}
 	return withRemarks(answer), nil
 }
 

@@ -58,7 +58,7 @@ func voteOf(args api.FeedbackArgs) (feedback.Vote, error) {
 		return feedback.Vote{}, api.Invalid("the rating must be 1 or -1, not %d", args.Rating).WithHint("Give 1 for a result that helped, and -1 for one that did not.")
 	case !chunkIDShape.MatchString(id):
 		return feedback.Vote{}, api.Invalid("%.40q is not a chunk id, which is 16 hexadecimal digits", args.ChunkID).
-			WithHint("Copy the chunk_id of a search result. codenavictl search shows it under --json.")
+			WithHint("Copy the chunk_id of a search result. codenavictl search shows it under --explain.")
 	case n > mostCommentChars:
 		return feedback.Vote{}, api.Invalid("the comment has %d characters, and the limit is %d", n, mostCommentChars).WithHint("Shorten it, and rate again.")
 	}

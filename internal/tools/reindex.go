@@ -56,6 +56,9 @@ func runAnswer(run api.ReindexRun, message, hint string) api.Answer {
 func (c call) cancelReindex(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
 	if run := c.Reindex.Status(); run.State == api.RunRunning && !c.mayKnow(run) {
 		return runAnswer(api.ReindexRun{State: api.RunNone}, "No reindex is currently running.", ""), nil
+	} else if run.State == api.RunRunning && !c.owns(run) {
+		return api.Answer{}, api.Invalid("this connection serves only the codebase %s, and the reindex covers others too", c.Scope).
+			WithHint("Cancel it at %s, or with: codenavictl reindex-cancel", c.Endpoint)
 	}
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()
@@ -102,8 +105,17 @@ func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 
 // mayKnow reports whether a run is any business of the connection's.
 func (c call) mayKnow(run api.ReindexRun) bool {
+	return c.Scope == "" || slices.ContainsFunc(run.Codebases, c.sees)
+}
+
+// owns reports whether a run is the connection's business alone.
+func (c call) owns(run api.ReindexRun) bool {
+	return c.Scope == "" || !slices.ContainsFunc(run.Codebases, func(name string) bool { return !c.sees(name) })
+}
+
+func (c call) sees(name string) bool {
 	visible, _ := c.visible() // none, if its codebase has been removed
-	return c.Scope == "" || slices.ContainsFunc(visible, func(own *codebase.Codebase) bool { return slices.Contains(run.Codebases, own.Name) })
+	return slices.ContainsFunc(visible, func(own *codebase.Codebase) bool { return own.Name == name })
 }
 
 func titleOf(run api.ReindexRun) string {

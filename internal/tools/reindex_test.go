@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -68,6 +69,41 @@ func TestCancelledRebuildLeavesTheIndex(t *testing.T) {
 		t.Errorf("during the rebuild:\n%s\nafter it:\n%s", before.Text, after.Text)
 	}
 	f.call("reindex_full", "")
+}
+
+func TestCancelledRebuildStartsNoCooldown(t *testing.T) {
+	f := serving(t, shop)
+	resume := f.stallRebuild()
+	f.call("cancel_reindex", "")
+	f.awaitRun(api.RunCancelled)
+	resume()
+
+	f.call("reindex_full", "")
+	f.awaitRun(api.RunCompleted)
+	contains(t, f.refusal("reindex_full", ""), "rate limit")
+}
+
+func TestConfinedConnectionCancelsOnlyItsOwnReindex(t *testing.T) {
+	f := serving(t, shop)
+	f.write("web/a.py", "x = 1\n")
+	f.serve("web")
+	defer f.parsers.stall()()
+	cancelFrom := func(scope string) string {
+		f.caller = api.Caller{Scope: scope}
+		answer, err := f.try("cancel_reindex", "")
+		return fmt.Sprint(answer.Text, err)
+	}
+
+	f.call("reindex_full", `{"codebase": "app"}`)
+	f.await(f.parsers.stalled)
+	contains(t, cancelFrom("web"), "No reindex is currently running.")
+	contains(t, cancelFrom("app"), "Full reindex of app was cancelled")
+
+	f.caller = api.Caller{}
+	f.call("reindex_full", `{"codebase": "all"}`)
+	f.await(f.parsers.stalled)
+	contains(t, cancelFrom("app"), "serves only the codebase app", "codenavictl reindex-cancel")
+	contains(t, cancelFrom(""), "Full reindex of app, web was cancelled")
 }
 
 func TestInterruptedRebuildIsReportedUntilARunCompletes(t *testing.T) {

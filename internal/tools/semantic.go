@@ -58,13 +58,32 @@ func (c call) semanticSearch(ctx context.Context, args api.SearchArgs) (api.Answ
 	answer.Data, answer.Count = rows, len(rows)
 	if b := result.Budget; b.ChunksTruncated+b.ChunksOmitted > 0 {
 		answer.Truncated = true
-		answer.Hint = fmt.Sprintf("To fit %d characters, %d hits lack their code and %d are left out. Raise max_chars to see them.",
-			b.CharsBudget, b.ChunksTruncated, b.ChunksOmitted)
+		answer.Hint = fmt.Sprintf("To fit %d characters, the answer leaves out %s. Raise max_chars to see more.", b.CharsBudget, describeCuts(b))
 	}
-	if len(result.KeywordFallback) > 0 { // the rows are the hits alone
-		answer.Notes = append(slices.Clip(answer.Notes), describeFallback(result.KeywordFallback))
-	}
+	answer.Notes = slices.Concat(answer.Notes, besideRows(result))
 	return answer, nil
+}
+
+func describeCuts(b *api.Budget) string {
+	var cuts []string
+	if b.ChunksOmitted > 0 {
+		cuts = append(cuts, counted(b.ChunksOmitted, "hit"))
+	}
+	if b.ChunksTruncated > 0 {
+		cuts = append(cuts, "the code of "+counted(b.ChunksTruncated, "hit"))
+	}
+	return strings.Join(cuts, ", and ")
+}
+
+// besideRows puts into words what a result says beyond its hits, for those who read only the rows and the notes.
+func besideRows(result *api.SearchResult) (notes []string) {
+	for _, diagnostic := range result.Diagnostics {
+		notes = append(notes, diagnostic+": "+advice[diagnostic])
+	}
+	if len(result.KeywordFallback) > 0 {
+		notes = append(notes, describeFallback(result.KeywordFallback))
+	}
+	return notes
 }
 
 // rowsOf returns the rows of the hits that the budget has left of those ranked.
@@ -82,14 +101,21 @@ func rowsOf(left []api.Hit, ranked []search.Hit, explain bool) []api.SearchRow {
 	return rows
 }
 
-// diagnose returns the signs that a query should be put another way.
+// The diagnostics are signs that a query should be put another way.
+const concentrated, lowSignal = "concentrated", "low_signal"
+
+var advice = map[string]string{
+	concentrated: "the top three results are from one file; a broader query may find others",
+	lowSignal:    "even the best result has little to do with the query; try the codebase's own words",
+}
+
 func diagnose(r ranking) []string {
 	diagnostics := []string{}
 	if hits := r.hits; len(hits) >= 3 && hits[0].File == hits[1].File && hits[0].File == hits[2].File {
-		diagnostics = append(diagnostics, "concentrated")
+		diagnostics = append(diagnostics, concentrated)
 	}
 	if r.weak {
-		diagnostics = append(diagnostics, "low_signal")
+		diagnostics = append(diagnostics, lowSignal)
 	}
 	return diagnostics
 }

@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"reflect"
@@ -21,6 +22,7 @@ type searchText struct {
 	Omitted     int       `xml:"budget>chunks_omitted"`
 	Returned    int       `xml:"budget>chunks_returned"`
 	Diagnostics []string  `xml:"budget>diagnostic"`
+	Rerank      string    `xml:"budget>rerank"`
 	Freshness   string    `xml:"index_freshness"`
 	Coverage    string    `xml:"coverage_note"`
 	Notes       []string  `xml:"note"`
@@ -37,6 +39,8 @@ type hitText struct {
 	Code       string  `xml:"code"`
 	Score      float64 `xml:"score"`
 	Stale      bool    `xml:"stale"`
+	MatchType  string  `xml:"match_type"`
+	Keywords   string  `xml:"matched_keywords"`
 }
 
 func parseXML(t *testing.T, text string, into any) {
@@ -62,11 +66,23 @@ func checkMirror(t *testing.T, answer api.Answer) {
 	for _, h := range r.Results {
 		want.Hits = append(want.Hits, hitText{
 			h.File, fmt.Sprintf("%d-%d", h.LineStart, h.LineEnd), h.ChunkID, h.Language, h.SourceType, h.Codebase,
-			strings.ReplaceAll(h.Code, "\x1b", "\uFFFD"), h.Score, h.Stale,
+			strings.ReplaceAll(h.Code, "\x1b", "\uFFFD"), h.Score, h.Stale, "", "",
 		})
 		if h.Score < 0 || h.Score > 1 {
 			t.Errorf("%s has the score %v", h.File, h.Score)
 		}
+	}
+	if !slices.IsSortedFunc(r.Results, func(a, b api.Hit) int { return cmp.Compare(b.Score, a.Score) }) {
+		t.Errorf("the scores do not fall: %+v", r.Results)
+	}
+	for _, m := range r.KeywordFallback {
+		want.Hits = append(want.Hits, hitText{
+			File: m.File, Lines: fmt.Sprintf("%d-%d", m.LineStart, m.LineEnd), Language: m.Language, SourceType: m.SourceType,
+			Codebase: m.Codebase, MatchType: m.MatchType, Keywords: strings.Join(m.MatchedKeywords, ", "),
+		})
+	}
+	if r.RerankSkipped {
+		want.Rerank = "skipped"
 	}
 	if !reflect.DeepEqual(got, want) || !r.OK || r.Budget.CharsUsed != got.Used || r.Budget.ChunksReturned != got.Returned {
 		t.Errorf("the text says\n%+v\nbut the structure\n%+v\n%+v", got, want, r.Budget)
@@ -102,6 +118,7 @@ func TestBudget(t *testing.T) {
 		}
 		truncated, omitted = truncated || len(bare) > 0, omitted || r.Budget.ChunksOmitted > 0
 	}
+	contains(t, f.call("semantic_search", `{"query": "weigh parcel", "limit": 2, "max_chars": 1}`).Hint, "leaves out 1 hit. Raise max_chars")
 	if !truncated || !omitted {
 		t.Errorf("some budget truncated a hit: %t; omitted one: %t", truncated, omitted)
 	}
@@ -116,7 +133,36 @@ func TestConcentratedHitsAreDiagnosed(t *testing.T) {
 		fmt.Fprintf(&text, "def weigh_%d():\n%s\n", i, strings.Repeat("    print('one more parcel on the scale')\n", 30))
 	}
 	f := serving(t, map[string]string{"scale.py": text.String()})
-	contains(t, f.call("semantic_search", `{"query": "weigh"}`).Text, "<diagnostic>concentrated</diagnostic>")
+	answer := f.call("semantic_search", `{"query": "weigh"}`)
+	contains(t, answer.Text, "<diagnostic>concentrated</diagnostic>\n</budget>")
+	contains(t, strings.Join(answer.Notes, "\n"), "concentrated: the top three")
+	if got := resultOf(f.call("semantic_search", `{"query": "weigh", "limit": 2}`)).Diagnostics; len(got) > 0 {
+		t.Errorf("two hits are diagnosed as %v", got)
+	}
+}
+
+func TestAWeakFirstHitIsDiagnosed(t *testing.T) {
+	f := serving(t, map[string]string{"scale.py": "def weigh_parcel(parcel):\n    return parcel.grams\n"})
+	answer := f.call("semantic_search", `{"query": "sourdough recipe with rye flour, yeast, salt, honey and water in grams"}`)
+	contains(t, answer.Text, "<diagnostic>low_signal</diagnostic>\n</budget>", "weigh_parcel")
+	contains(t, strings.Join(answer.Notes, "\n"), "low_signal: ")
+	if got := resultOf(f.call("semantic_search", `{"query": "weigh a parcel"}`)).Diagnostics; len(got) > 0 {
+		t.Errorf("a good hit is diagnosed as %v", got)
+	}
+}
+
+func TestQueriesAndLimitsOfAnySize(t *testing.T) {
+	files := map[string]string{}
+	for i := range 120 {
+		files[fmt.Sprintf("p%d.py", i)] = "def parcel():\n    pass\n"
+	}
+	f := serving(t, files)
+	contains(t, f.refusal("semantic_search", `{"query": ""}`), "query")
+	contains(t, f.refusal("semantic_search", `{"query": "`+strings.Repeat("parcel 100", 10_000)+`"}`), "query", "the limit is 65536")
+	if got := f.call("semantic_search", `{"query": "`+strings.Repeat("parcel 100", 6_000)+`"}`).Count; got != 10 {
+		t.Errorf("a query just below the limit has %d hits", got)
+	}
+	contains(t, f.call("semantic_search", `{"query": "parcel", "limit": 1000000}`).Text, "<chunks_returned>100<", "at most 100 results")
 }
 
 func TestEmptyAnswerSaysWhatWasSkipped(t *testing.T) {

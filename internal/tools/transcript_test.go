@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/codenavi/codenavi/internal/alias"
 	"github.com/codenavi/codenavi/internal/api"
 )
 
@@ -25,6 +26,7 @@ var update = flag.Bool("update", false, "record the answers in testdata")
 //	! scope NAME    confine the calls that follow to a codebase; like cwd and default, it may be given nothing
 //	! cwd DIR       set their working folder
 //	! default NAME  set the default codebase
+//	! alias A=B,C   make that the only alias
 //	$ TOOL [JSON]   call a tool, and expect the section as its text
 //
 // $DIR stands for the folder that the paths start from.
@@ -81,6 +83,9 @@ func (f *fixture) direct(verb, operand string) {
 		f.caller.WorkingDir = operand
 	case "default":
 		f.DefaultCodebase = operand
+	case "alias":
+		phrase, names, _ := strings.Cut(operand, "=")
+		f.Aliases = alias.NewTable(map[string][]string{phrase: strings.Split(names, ",")})
 	default:
 		f.t.Fatalf("unknown directive %q", verb)
 	}
