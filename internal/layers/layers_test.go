@@ -84,6 +84,22 @@ func TestTableHasEveryPackage(t *testing.T) {
 	}
 }
 
+// The map may give a package by the last part of its path, after another in the same folder.
+func TestCodeMapNamesEveryPackage(t *testing.T) {
+	page, err := os.ReadFile(root + "/docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, codeMap, _ := strings.Cut(string(page), "## Code map")
+	codeMap, _, _ = strings.Cut(codeMap, "\n## ")
+	for path := range heights() {
+		name := filepath.Base(path) + "`"
+		if !within(path, "bench") && !strings.Contains(codeMap, "`"+name) && !strings.Contains(codeMap, "/"+name) {
+			t.Errorf("the code map in docs/architecture.md lacks %s", path)
+		}
+	}
+}
+
 func TestImportsPointDown(t *testing.T) {
 	height := heights()
 	for path, p := range list(t, "./...") {
