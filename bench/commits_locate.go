@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/codenavi/codenavi/bench/harness"
@@ -69,15 +68,17 @@ func originOf(q relevance.Query) func(commit) bool {
 	if q.Commit != "" {
 		return func(c commit) bool { return strings.HasPrefix(c.hash, q.Commit) }
 	}
-	words := strings.FieldsFunc(q.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return func(c commit) bool {
-		if strings.HasPrefix(c.subject, "Revert") && !strings.HasPrefix(q.Text, "Revert") {
-			return false
-		}
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(c.subject, word) }) &&
-			!slices.ContainsFunc(q.Relevant, func(p relevance.Place) bool { return !slices.Contains(c.paths, p.Path) })
+		reverts := strings.HasPrefix(c.subject, "Revert") && !strings.HasPrefix(q.Text, "Revert")
+		return !reverts && !slices.ContainsFunc(q.Relevant, func(p relevance.Place) bool { return !slices.Contains(c.paths, p.Path) }) &&
+			strings.Contains(bareWords(c.subject), bareWords(q.Text))
 	}
 }
+
+// filler is what a query may have lost of its subject: the numbers of issues, and the punctuation around them.
+var filler = regexp.MustCompile(`(#\d+|[^\pL\pN])+`)
+
+func bareWords(text string) string { return filler.ReplaceAllString(" "+text+" ", " ") }
 
 // locate returns where the lines that a query's commit added are now.
 // A partial clone lacks some texts, so a file that git cannot read is counted and passed over.

@@ -67,6 +67,7 @@ func TestLocate(t *testing.T) {
 	unreadable := commit("Replace the text that is lost", "lost.go", "the text that replaced it\n")
 	retry := commit("pool: retry the dial (#7), with backoff", "[a].go", "retry(with, backoff)\n")
 	revert := commit(`Revert "pool: retry the dial (#7), with backoff"`, "[a].go", "// Dial dials only once.\nretry(with, backoff)\n")
+	commit("pool: retry the redial, with backoff", "[a].go", "// Dial dials only once.\nretry(with, backoff)\nredial(with, backoff)\n")
 	must(os.Remove(tree.Path(".git/objects/" + lost[:2] + "/" + lost[2:])))
 
 	const untouched = `{"repo": "web", "query": "retry the dial", "relevant": ["[a].go"], "note": 1}` + "\n" +

@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/codenavi/codenavi/bench/fit"
 	"github.com/codenavi/codenavi/bench/harness"
 	"github.com/codenavi/codenavi/bench/relevance"
@@ -66,38 +68,57 @@ func (r *fitRun) run(ctx context.Context, suites []suite) (err error) {
 	return err
 }
 
-// collect adds a suite's explained hits to the sample.
+// collect adds a suite's explained hits to the sample. It asks a few queries at once, and adds them in order so that a fit is repeatable.
 func (r *fitRun) collect(ctx context.Context, d *harness.Daemon, s suite) error {
+	const atOnce = 8
 	origin := fit.Origin{Set: s.set, Repo: s.repo, Weight: setWeights[s.set]}
-	for _, q := range s.queries {
-		rows, err := explainedHits(ctx, d, q.Text, "")
-		if err != nil {
+	for batch := range slices.Chunk(s.queries, atOnce) {
+		var asking errgroup.Group
+		answers := make([]explained, len(batch))
+		for i, q := range batch {
+			asking.Go(func() (err error) {
+				answers[i], err = r.ask(ctx, d, q)
+				return err
+			})
+		}
+		if err := asking.Wait(); err != nil {
 			return err
 		}
-		var confined [][]api.SearchRow
-		for _, path := range slices.Sorted(maps.Keys(q.Changed)) {
-			chunks, err := explainedHits(ctx, d, q.Text, path)
-			if isNotFound(err) {
-				r.progress.Printf("%s: %q is not indexed, so no function is chosen in it", s.repo, path)
-				continue
-			}
-			if err != nil {
+		for i, q := range batch {
+			if err := r.sample.Add(origin, q, answers[i].rows, answers[i].confined...); err != nil {
 				return err
 			}
-			// The filter is a prefix, so a.js lets a.json in.
-			confined = append(confined, slices.DeleteFunc(chunks, func(row api.SearchRow) bool { return row.File != path }))
+			var places []relevance.Place
+			for _, row := range answers[i].rows {
+				places = append(places, relevance.PlaceOf(row.Hit))
+			}
+			r.served.Add(origin, q.NDCG(places))
+			r.served.Function.Add(q.Changed, places)
 		}
-		if err := r.sample.Add(origin, q, rows, confined...); err != nil {
-			return err
-		}
-		places := make([]relevance.Place, len(rows))
-		for i, row := range rows {
-			places[i] = relevance.PlaceOf(row.Hit)
-		}
-		r.served.Add(origin, q.NDCG(places))
-		r.served.Function.Add(q.Changed, places)
 	}
 	return nil
+}
+
+// An explained answer is a query's hits in the whole codebase, and in each of its changed files.
+type explained struct {
+	rows     []api.SearchRow
+	confined [][]api.SearchRow
+}
+
+func (r *fitRun) ask(ctx context.Context, d *harness.Daemon, q relevance.Query) (answer explained, err error) {
+	for _, path := range slices.Sorted(maps.Keys(q.Changed)) {
+		rows, err := explainedHits(ctx, d, q.Text, path)
+		switch {
+		case isNotFound(err):
+			r.progress.Printf("%q is not indexed, so no function is chosen in it", path)
+		case err != nil:
+			return answer, err
+		default: // the filter is a prefix, so a.js lets a.json in
+			answer.confined = append(answer.confined, slices.DeleteFunc(rows, func(row api.SearchRow) bool { return row.File != path }))
+		}
+	}
+	answer.rows, err = explainedHits(ctx, d, q.Text, "")
+	return answer, err
 }
 
 func explainedHits(ctx context.Context, d *harness.Daemon, query, prefix string) (rows []api.SearchRow, err error) {
