@@ -58,7 +58,7 @@ func newUser(t *testing.T) *user {
 	return &user{t, home, append(env,
 		"HOME="+home, "XDG_CONFIG_HOME="+home+"/config", "XDG_STATE_HOME="+home+"/state", "XDG_CACHE_HOME="+home+"/cache",
 		"XDG_RUNTIME_DIR="+home, "NOTIFY_SOCKET="+home+"/notify",
-		"CODENAVI_PORT=0", "CODENAVI_DEVICE=cpu", "CODENAVI_PACKAGE_INDEX="+embedtest.Options(t).PackageIndex,
+		"CODENAVI_PORT=0", "RERANKER_MODEL=", "CODENAVI_DEVICE=cpu", "CODENAVI_PACKAGE_INDEX="+embedtest.Options(t).PackageIndex,
 	)}
 }
 

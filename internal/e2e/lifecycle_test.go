@@ -26,12 +26,14 @@ func (u *user) served() (names []string) {
 func TestAddAndRemoveOutlastARestart(t *testing.T) {
 	u := withShop(t)
 	u.write("blog/post.py", "def publish():\n    pass\n")
+	u.write("blog/drafts/idea.py", "def ponder():\n    pass\n")
+	u.write("blog/a,b.py", "def ponder():\n    pass\n")
 	d := u.start()
 	if h := d.health(); h.Status != "degraded" {
 		t.Errorf("with no codebase, /health says %+v", h)
 	}
 	u.ctl(0, "add", "store=shop")
-	u.ctl(0, "add", "blog")
+	u.ctl(0, "add", "blog", "--exclude", "drafts/", "--exclude", "a,b.*")
 	d.stop()
 
 	d = u.start()
@@ -40,6 +42,7 @@ func TestAddAndRemoveOutlastARestart(t *testing.T) {
 	}
 	u.wait()
 	u.ctl(0, "symbol", "publish")
+	u.ctl(1, "symbol", "ponder")
 	u.ctl(0, "remove", "blog")
 	u.ctl(1, "symbol", "publish")
 	d.stop()

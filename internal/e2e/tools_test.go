@@ -25,6 +25,7 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 	d := withShop(t).start("shop")
 	d.wait()
 	agent := d.connect()
+	hit := agent.search("charge").Results[0]
 	var called []string
 	for _, c := range []struct{ tool, args, text, command, data string }{
 		{"semantic_search", `{"query": "charge a card"}`, "<source_file>billing/invoice.go<", "search charge", `"file_path": "billing/invoice.go"`},
@@ -43,6 +44,9 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 		{"reindex_status", `{}`, "Full reindex of shop completed", "reindex-status", `"state": "completed"`},
 		{"reindex", `{}`, "Incremental reindex of shop started", "reindex", `"full": false`},
 		{"cancel_reindex", `{}`, "No reindex is currently running.", "reindex-cancel", `"state": "completed"`},
+		{"submit_feedback", voteOn(hit, 1), "Recorded +1", "feedback-submit card " + hit.ChunkID + " " + hit.File + " --rating -1", `"net_rating": 0`},
+		{"feedback_stats", `{}`, "Total votes: 2 (1 up, 1 down)", "feedback-stats", `"votes": 2`},
+		{"search_analytics", `{}`, "'charge a card'", "analytics --top 1", `"name": "charge"`},
 		{"backup", `{}`, "Backup created: backup_", "backup", `"backup_id": "backup_`},
 		{"restore", `{"backup_id": ""}`, "  backup_", "restore", `"backup_id": "backup_`},
 		{"reveal_tools", `{"call": "find_references", "args": "{\"name\": \"ChargeCard\"}"}`, "(function: main)", "", ""},
