@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/embed"
 	"github.com/codenavi/codenavi/internal/embed/embedtest"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/store"
@@ -91,6 +92,41 @@ func TestStructureAnswersWhileVectorsAreMadeAndTheyResume(t *testing.T) {
 	}
 	if last := embedded[len(embedded)-1]; !strings.Contains(last, "test late") {
 		t.Errorf("the last passage is %q, want the test's", last)
+	}
+}
+
+// A narrowed model gives the first half of each vector, under some id.
+type narrowed struct {
+	codebase.Embedder
+	id string
+}
+
+func (n narrowed) Info() embed.Info {
+	info := n.Embedder.Info()
+	info.ID, info.Dimensions = n.id, info.Dimensions/2
+	return info
+}
+
+func (n narrowed) Passages(ctx context.Context, texts []string) ([][]float32, error) {
+	vectors, err := n.Embedder.Passages(ctx, texts)
+	for i, v := range vectors {
+		vectors[i] = v[:len(v)/2]
+	}
+	return vectors, err
+}
+
+func TestAModelOfAnotherWidthMakesAllVectorsAgain(t *testing.T) {
+	model := embedtest.Load(t)
+	for _, id := range []string{"another", model.Info().ID} {
+		w := serve(t, newFolder(t, "a.go", goFile("Ship", "Bill")), withModel(model))
+		chunks := w.complete().Totals().Chunks
+		w.stop()
+		w.take()
+
+		w.Embedder = narrowed{model, id}
+		w.start()
+		w.complete()
+		w.wantWork("with the model "+id, 0, chunks)
 	}
 }
 
