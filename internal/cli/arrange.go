@@ -34,7 +34,7 @@ func arrange(app *urfave.App, args []string) (*commandLine, error) {
 	line := &commandLine{knownFlags: app.Flags, knownCommands: app.Commands}
 	var fault error
 	if i := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); i >= 0 {
-		fault = api.Invalid("the argument %.60q is not valid UTF-8", args[i]).WithHint("Set your terminal's encoding to UTF-8.")
+		fault = api.Invalid("the argument %.60q is not valid UTF-8", args[i]).WithHint("Set your terminal's encoding to UTF-8. If this is a file's name, rename the file.")
 	}
 	flagsEnded := false
 	for len(args) > 0 {

@@ -18,7 +18,12 @@ const (
 )
 
 // A view lays a tool's data out for people.
-type view func(p *printer, data json.RawMessage) error
+type view func(p rowPrinter, data json.RawMessage) error
+
+type rowPrinter struct {
+	*printer
+	several bool // codebases were searched
+}
 
 // viewOf returns nil for a tool whose text suits people as it is.
 func viewOf(tool *api.Tool) view {
@@ -38,8 +43,8 @@ func viewOf(tool *api.Tool) view {
 	}
 }
 
-func rowsView[Row any](show func(*printer, []Row)) view {
-	return func(p *printer, data json.RawMessage) error {
+func rowsView[Row any](show func(rowPrinter, []Row)) view {
+	return func(p rowPrinter, data json.RawMessage) error {
 		var rows []Row
 		if err := json.Unmarshal(data, &rows); err != nil {
 			return fmt.Errorf("read the daemon's answer: %w", err)
@@ -49,25 +54,15 @@ func rowsView[Row any](show func(*printer, []Row)) view {
 	}
 }
 
-// locator returns a function that names a row's file. Only where the rows come
-// from several codebases does the name start with the row's codebase.
-func locator[Row any](rows []Row, place func(Row) (codebase, path string)) func(Row) string {
-	codebaseOf := func(row Row) string {
-		codebase, _ := place(row)
-		return codebase
+// locate names a row's file. Only where several codebases were searched does the name start with the row's codebase.
+func (p rowPrinter) locate(codebase, path string) string {
+	if p.several {
+		return "[" + codebase + "] " + path
 	}
-	mixed := slices.ContainsFunc(rows, func(row Row) bool { return codebaseOf(row) != codebaseOf(rows[0]) })
-	return func(row Row) string {
-		codebase, path := place(row)
-		if mixed {
-			return "[" + codebase + "] " + path
-		}
-		return path
-	}
+	return path
 }
 
-func showHits(p *printer, rows []api.SearchRow) {
-	file := locator(rows, func(r api.SearchRow) (string, string) { return r.Codebase, r.FilePath })
+func showHits(p rowPrinter, rows []api.SearchRow) {
 	for i, r := range rows {
 		if i > 0 {
 			p.blank()
@@ -76,11 +71,11 @@ func showHits(p *printer, rows []api.SearchRow) {
 		if r.Stale {
 			stale = ", changed since it was indexed"
 		}
-		p.linef("%s:%d  %s  (score %.2f%s)", file(r), r.LineStart, join(r.ChunkType, r.ChunkName), r.Score, stale)
+		p.linef("%s:%d  %s  (score %.2f%s)", p.locate(r.Codebase, r.FilePath), r.LineStart, join(r.ChunkType, r.ChunkName), r.Score, stale)
 		if len(r.Signals) > 0 {
 			p.linef("%schunk_id %s", indent, r.ChunkID)
 		}
-		showSignals(p, r.Signals)
+		showSignals(p.printer, r.Signals)
 		lines := splitLines(r.Code)
 		if len(lines) > snippetLines+1 {
 			lines = append(lines[:snippetLines], fmt.Sprintf("... %d more lines, to line %d", len(lines)-snippetLines, r.LineEnd))
@@ -103,45 +98,41 @@ func showSignals(p *printer, signals []api.Signal) {
 	p.linef("%s%6.2f  in all", indent, sum)
 }
 
-func showFiles(p *printer, rows []api.FileRow) {
-	file := locator(rows, func(r api.FileRow) (string, string) { return r.Codebase, r.FilePath })
+func showFiles(p rowPrinter, rows []api.FileRow) {
 	for _, r := range rows {
-		p.linef("%s  (%s)", file(r), strings.TrimPrefix(r.Language+", "+count(r.Lines, "line"), ", "))
+		p.linef("%s  (%s)", p.locate(r.Codebase, r.FilePath), strings.TrimPrefix(r.Language+", "+count(r.Lines, "line"), ", "))
 		p.block(indent, r.Preview)
 	}
 }
 
-func showSymbols(p *printer, rows []api.SymbolRow) {
-	file := locator(rows, func(r api.SymbolRow) (string, string) { return r.Codebase, r.FilePath })
+func showSymbols(p rowPrinter, rows []api.SymbolRow) {
 	for i, r := range rows {
 		if i > 0 && rows[i-1].Code != "" {
 			p.blank()
 		}
-		p.linef("%s:%d  %s", file(r), r.LineStart, join(r.Kind, cmp.Or(r.QualifiedName, r.Name)))
+		p.linef("%s:%d  %s", p.locate(r.Codebase, r.FilePath), r.LineStart, join(r.Kind, cmp.Or(r.QualifiedName, r.Name)))
 		p.block(indent, cmp.Or(r.Code, r.Signature))
 	}
 }
 
-func showReferences(p *printer, rows []api.ReferenceRow) {
-	file := locator(rows, func(r api.ReferenceRow) (string, string) { return r.Codebase, r.FilePath })
+func showReferences(p rowPrinter, rows []api.ReferenceRow) {
 	for _, r := range rows {
 		definition := ""
 		if r.Definition {
 			definition = "  (definition)"
 		}
-		p.linef("%s:%d  %s%s", file(r), r.Line, join(r.ChunkType, r.ChunkName), definition)
+		p.linef("%s:%d  %s%s", p.locate(r.Codebase, r.FilePath), r.Line, join(r.ChunkType, r.ChunkName), definition)
 		p.block(indent, strings.TrimSpace(r.Text))
 	}
 }
 
 // showMatches follows grep: path:line:text for a match, path-line-text for its
 // context, each line once, and -- between runs of lines where there is context.
-func showMatches(p *printer, rows []api.GrepRow) {
-	file := locator(rows, func(r api.GrepRow) (string, string) { return r.Codebase, r.FilePath })
+func showMatches(p rowPrinter, rows []api.GrepRow) {
 	hasContext := slices.ContainsFunc(rows, func(r api.GrepRow) bool { return len(r.Before)+len(r.After) > 0 })
 	lastFile, lastLine := "", 0
 	for i, r := range rows {
-		name := file(r)
+		name := p.locate(r.Codebase, r.FilePath)
 		for j, text := range slices.Concat(r.Before, []string{r.Text}, r.After) {
 			line, mark := r.Line-len(r.Before)+j, "-"
 			switch {
@@ -149,7 +140,7 @@ func showMatches(p *printer, rows []api.GrepRow) {
 				mark = ":"
 			case name == lastFile && line <= lastLine:
 				continue // shown with the match before
-			case line > r.Line && i+1 < len(rows) && file(rows[i+1]) == name && line >= rows[i+1].Line:
+			case line > r.Line && i+1 < len(rows) && p.locate(rows[i+1].Codebase, rows[i+1].FilePath) == name && line >= rows[i+1].Line:
 				continue // shown with the next match
 			}
 			if hasContext && lastFile != "" && (name != lastFile || line > lastLine+1) {

@@ -78,7 +78,7 @@ func runTool(ctx context.Context, in *invocation, tool *api.Tool) (result, error
 		res.Notes = append(res.Notes, fmt.Sprintf("%s covers every codebase, whatever --%s says.", tool.Command, flagCodebase))
 	}
 	if show := viewOf(tool); show != nil {
-		res.show = func(p *printer) error { return show(p, data) }
+		res.show = func(p *printer) error { return show(rowPrinter{p, len(res.Searched) > 1}, data) }
 	}
 	return res, nil
 }

@@ -199,6 +199,8 @@ func TestAWorktreeNeedsNoSetUp(t *testing.T) {
 	contains(t, from("app/trees/inside", "symbol", "OnlyHere"), "only.go:3")
 	contains(t, from("beside", "symbol", "OnlyHere"), "No symbol matches")
 	contains(t, from("app", "symbol", "OnlyHere"), "No symbol matches")
+	contains(t, from("app", "read", "trees/inside/only.go"), "ask from inside it")
+	contains(t, from("beside", "reindex-compare"), "is a worktree", "--codebase app")
 	if got := rows[api.SymbolRow](u, "symbol", "Ship"); len(got) != 1 {
 		t.Errorf("a search of all codebases gives %+v", got)
 	}

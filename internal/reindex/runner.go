@@ -82,7 +82,7 @@ func (r *Runner) Rebuild(codebases []*codebase.Codebase) (api.ReindexRun, error)
 	return r.start(&r.rebuild, codebases, true), nil
 }
 
-// RebuiltAt returns when a rebuild of any of the codebases last began, or the zero time.
+// RebuiltAt returns when a rebuild of any of the codebases last began, or the zero time. One that was cancelled does not count.
 func (r *Runner) RebuiltAt(codebases []*codebase.Codebase) (latest time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -108,6 +108,11 @@ func (r *Runner) start(slot **job, codebases []*codebase.Codebase, full bool) ap
 		defer r.mu.Unlock()
 		if *slot == j {
 			*slot, r.last = nil, j.report()
+			if full && r.last.State == api.RunCancelled {
+				for _, c := range codebases {
+					delete(r.rebuiltAt, c.Name)
+				}
+			}
 			r.save()
 			r.log.Info("reindex ended", "state", r.last.State, "full", full, "changed", r.last.Changed, "removed", r.last.Removed)
 		}

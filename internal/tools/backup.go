@@ -94,6 +94,10 @@ func (c call) reindexCompare(ctx context.Context, args api.CompareArgs) (api.Ans
 	if err != nil {
 		return api.Answer{}, err
 	}
+	if base := codebases[0].Base; base != nil {
+		return api.Answer{}, api.Invalid("%s is a worktree, and only codebases are compared with a backup", codebases[0].Name).
+			WithHint("Compare its codebase: codenavictl reindex-compare --codebase %s", base.Name)
+	}
 	notes := c.catchUpNotes(ctx, codebases)
 	comparisons, err := c.Backups.Compare(strings.TrimSpace(args.Backup), codebases)
 	if err != nil {

@@ -4,16 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/source"
 )
 
-// mayHoldCode lists the reasons that leave out what an asker would expect to be searched.
-var mayHoldCode = []source.Reason{source.TooLarge, source.LongLines, source.Unreadable, source.Excluded}
+// hidesCode reports whether a remark leaves out what an asker would expect to be searched.
+func (v view) hidesCode(remark codebase.Remark) bool {
+	switch remark.Skip.Reason {
+	case source.TooLarge, source.LongLines, source.Unreadable, source.Excluded:
+		return true
+	case source.Binary: // such as source code in UTF-16 with no byte order mark
+		return !language.Detect(remark.Path, nil).IsData()
+	case source.Symlink:
+		target, err := filepath.EvalSymlinks(filepath.Join(v.of.Root, remark.Path))
+		_, inside := v.of.Relative(target)
+		return err == nil && !inside
+	default:
+		return false
+	}
+}
 
 // coverageNote tells an empty answer apart from a blind one. It is empty if nothing that matters was skipped.
 func (q *inquiry) coverageNote() string {
@@ -21,7 +36,7 @@ func (q *inquiry) coverageNote() string {
 	counts := map[string]int{}
 	for _, v := range q.views {
 		for _, remark := range v.RemarksUnder(q.prefix) {
-			if slices.Contains(mayHoldCode, remark.Skip.Reason) {
+			if v.hidesCode(remark) {
 				counts[fmt.Sprintf("%s (%s)", kindOfPath(remark), remark.Skip.Reason)]++
 			}
 		}
@@ -40,6 +55,21 @@ func (q *inquiry) coverageNote() string {
 	return "some files in this codebase are not indexed — " + strings.Join(parts, ", ") + " were skipped at index time; index_stats lists them"
 }
 
+// noteUnparsed points out the files that a search for symbols is blind to.
+func (q *inquiry) noteUnparsed() {
+	unparsed := 0
+	for _, v := range q.views {
+		for f := range v.Files(q.prefix) {
+			if f.Fallback != "" {
+				unparsed++
+			}
+		}
+	}
+	if unparsed > 0 {
+		q.notes = append(q.notes, counted(unparsed, "file")+" could not be parsed for symbols; grep_search reads such files, and index_stats lists them")
+	}
+}
+
 func kindOfPath(remark codebase.Remark) string {
 	if remark.Dir {
 		return "folder(s)"
@@ -51,6 +81,11 @@ func kindOfPath(remark codebase.Remark) string {
 func (q *inquiry) answer(a api.Answer) api.Answer {
 	a.Notes = slices.Concat(q.freshness, q.notes, a.Notes)
 	a.Truncated = a.Truncated || a.Total > a.Count
+	if len(q.views) > 1 {
+		for _, v := range q.views {
+			a.Searched = append(a.Searched, v.of.Name)
+		}
+	}
 	if a.NotFound = a.Count == 0; a.NotFound {
 		a.Text = a.Message
 		if note := q.coverageNote(); note != "" {

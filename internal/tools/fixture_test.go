@@ -164,11 +164,12 @@ func inJSON(text string) string {
 	return string(quoted)
 }
 
-// stallingParsers is a pool that a test can hold up.
+// stallingParsers is a pool that a test can hold up, or make fail.
 type stallingParsers struct {
 	*syntax.Pool
 	gate    atomic.Pointer[chan struct{}]
 	waiting atomic.Int32
+	failing atomic.Bool
 }
 
 func (p *stallingParsers) stall() (resume func()) {
@@ -187,6 +188,9 @@ func (p *stallingParsers) Analyze(ctx context.Context, lang language.ID, text []
 		case <-ctx.Done():
 		}
 		p.waiting.Add(-1)
+	}
+	if p.failing.Load() {
+		return syntax.Result{Fallback: "the parser crashed"}, nil
 	}
 	return p.Pool.Analyze(ctx, lang, text)
 }

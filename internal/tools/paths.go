@@ -7,6 +7,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/source"
 )
 
 // meanings returns the paths from a codebase's root that a path argument can stand for, the likeliest first:
@@ -51,6 +52,9 @@ func missing(r *reading, what, rel string) *api.Error {
 }
 
 func notServed(rel string, remark codebase.Remark) *api.Error {
-	return api.Invalid("%s is not served: %s", shownPath(rel), describeSkip(remark.Skip)).
-		WithHint("Only files that are indexed can be read. index_stats lists the others.")
+	err := api.Invalid("%s is not served: %s", shownPath(rel), describeSkip(remark.Skip))
+	if remark.Skip.Reason == source.Worktree {
+		return err.WithHint("%s", remedies[source.Worktree])
+	}
+	return err.WithHint("Only files that are indexed can be read. index_stats lists the others.")
 }

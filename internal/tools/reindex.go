@@ -14,6 +14,9 @@ import (
 // cancelTimeout bounds the wait for a cancelled reindex to stop.
 const cancelTimeout = 10 * time.Second
 
+// rebuildCooldown is the least time between two full reindexes of a codebase that agents ask for.
+const rebuildCooldown = 5 * time.Minute
+
 func (c call) reindex(ctx context.Context, args api.ReindexArgs) (api.Answer, error) {
 	if args.Full {
 		return c.reindexFull(ctx, args.ReindexTarget)
@@ -34,7 +37,7 @@ func (c call) reindexFull(_ context.Context, args api.ReindexTarget) (api.Answer
 	if err != nil {
 		return api.Answer{}, err
 	}
-	if wait := c.cooldownLeft(codebases); wait > 0 && !c.Admin {
+	if wait := time.Until(c.Reindex.RebuiltAt(codebases).Add(rebuildCooldown)); wait > 0 && !c.Admin {
 		return api.Answer{}, api.Unavailable("rate limit: a full reindex began less than 5 minutes ago").
 			WithHint("Try again in %s, or use reindex_incremental, which always runs.", wait.Round(time.Second))
 	}
@@ -63,9 +66,6 @@ func (c call) cancelReindex(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()
 	run, found := c.Reindex.Cancel(ctx)
-	if found && run.Full && run.State != api.RunCompleted {
-		c.cancelled.note(run.Codebases, run.StartedAt)
-	}
 	switch {
 	case !found:
 		return runAnswer(run, "No reindex is currently running.", ""), nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -173,6 +174,23 @@ func TestEmptyAnswerSaysWhatWasSkipped(t *testing.T) {
 	} {
 		contains(t, f.call(tool, args).Text, "some files in this codebase are not indexed — 1 .js file(s)")
 	}
+}
+
+func TestEmptyAnswerCountsOnlySkipsThatMayHideCode(t *testing.T) {
+	f := serving(t, map[string]string{"a.py": "x = 1\n", "logo.png": "\x00PNG"})
+	f.must(os.Symlink("a.py", f.path("app/b.py")))
+	if notes := f.call("grep_search", `{"pattern": "walrus"}`).Notes; len(notes) > 0 {
+		t.Errorf("an image and a link to an indexed file gave the notes %q", notes)
+	}
+
+	f.write("app/query.sql", "w\x00a\x00l\x00r\x00u\x00s\x00")
+	f.write("elsewhere/walrus.py", "walrus = 1\n")
+	f.must(os.Symlink(f.path("elsewhere"), f.path("app/lib")))
+	contains(t, f.call("grep_search", `{"pattern": "walrus"}`).Text, "1 .sql file(s) (binary)", "1 file(s) (symlink)")
+
+	f.parsers.failing.Store(true)
+	f.write("app/c.py", "def walrus(): pass\n")
+	contains(t, f.call("symbol_search", `{"name": "walrus"}`).Text, "1 file could not be parsed")
 }
 
 func TestHostileTextStaysText(t *testing.T) {

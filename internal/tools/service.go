@@ -43,7 +43,6 @@ type Service struct {
 
 	// configuring is held while the codebases and the settings file change together.
 	configuring sync.Mutex
-	cancelled   cancellations
 }
 
 // A call is one use of a tool.

@@ -55,6 +55,9 @@ func (c call) symbolSearch(ctx context.Context, args api.SymbolArgs) (api.Answer
 	case total > len(rows):
 		answer.Hint = fmt.Sprintf("These are the closest %d of %d. Qualify the name, as in Type.member, or raise limit.", len(rows), total)
 	}
+	if len(rows) == 0 {
+		q.noteUnparsed()
+	}
 	hint := answer.Hint
 	if len(near) > 0 {
 		answer.Hint = strings.TrimSpace(hint + " Near matches: " + strings.Join(near, ", "))
