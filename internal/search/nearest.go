@@ -38,11 +38,3 @@ func (s *Scope) nearest(query vector.Vector, priors *priors, k int) []topk.Score
 	}
 	return best.Sorted()
 }
-
-// cosine returns a chunk's similarity to query, if both have vectors.
-func (c chunkRef) cosine(query vector.Vector) (float32, bool) {
-	if query == nil || !c.part.Embedded(c.part.FileOf(c.n)) {
-		return 0, false
-	}
-	return vector.Similarity(query, c.part.Matrix().Row(c.n)), true
-}

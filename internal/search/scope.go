@@ -135,12 +135,6 @@ type chunkRef struct {
 
 func (c chunkRef) file() File { return c.part.file(c.part.FileOf(c.n)) }
 
-// inFile returns the chunk's number in its file's outline.
-func (c chunkRef) inFile() int {
-	first, _ := c.part.Chunks(c.part.FileOf(c.n))
-	return c.n - first
-}
-
 func compareChunks(a, b chunkRef) int {
 	if a.part == b.part {
 		return cmp.Compare(a.n, b.n) // a segment is in the order of paths
