@@ -47,6 +47,7 @@ func encodeSegment(files []File) []byte {
 		chunks, blocks, symbols int
 		text                    []byte
 	)
+	defer trigrams.release()
 	w.Uint(segmentVersion)
 	w.Len(len(files))
 	for n, f := range files {

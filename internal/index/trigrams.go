@@ -2,6 +2,8 @@ package index
 
 import (
 	"bytes"
+	"slices"
+	"sync"
 
 	"github.com/codenavi/codenavi/internal/bitset"
 )
@@ -11,7 +13,7 @@ import (
 const (
 	trigramBits = 18
 	trigramMask = 1<<trigramBits - 1
-	// oddFolding is the key of the blocks for which FoldsOddly holds. They are candidates for every literal.
+	// oddFolding is the key of the blocks that have one of the OddLetters. They are candidates for every literal.
 	oddFolding = 1 << trigramBits
 )
 
@@ -27,11 +29,8 @@ var byteCodes = func() (codes [256]uint8) {
 	return codes
 }()
 
-// FoldsOddly reports whether text has the Kelvin sign or the long s, the two letters outside ASCII that match ones inside it
-// when case is ignored.
-func FoldsOddly(text []byte) bool {
-	return bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f"))
-}
+// OddLetters returns the Kelvin sign and the long s, the two letters outside ASCII that match ones inside it when case is ignored.
+func OddLetters() [][]byte { return [][]byte{[]byte("\u212a"), []byte("\u017f")} }
 
 // BlocksWith returns a set of the segment's blocks that includes all those that hold literal, with its ASCII letters in any case.
 func (s *Segment) BlocksWith(literal string) bitset.Set {
@@ -64,8 +63,23 @@ type trigramBuilder struct {
 	present bitset.Set
 }
 
-func newTrigramBuilder() *trigramBuilder {
+// spareTrigramBuilders save each edit a megabyte of garbage.
+var spareTrigramBuilders = sync.Pool{New: func() any {
 	return &trigramBuilder{draftOf: make([]int32, oddFolding+1), present: bitset.New(oddFolding + 1)}
+}}
+
+// newTrigramBuilder returns an empty builder, which should be released.
+func newTrigramBuilder() *trigramBuilder {
+	b, _ := spareTrigramBuilders.Get().(*trigramBuilder)
+	return b
+}
+
+func (b *trigramBuilder) release() {
+	for _, d := range b.drafts {
+		b.draftOf[d.key] = 0
+	}
+	b.drafts = nil
+	spareTrigramBuilders.Put(b)
 }
 
 func (b *trigramBuilder) addBlock(n int, text []byte) {
@@ -75,7 +89,7 @@ func (b *trigramBuilder) addBlock(n int, text []byte) {
 		trigram = (trigram<<6 | int(byteCodes[c])) & trigramMask
 		present.Add(trigram)
 	}
-	if FoldsOddly(text) {
+	if slices.ContainsFunc(OddLetters(), func(letter []byte) bool { return bytes.Contains(text, letter) }) {
 		present.Add(oddFolding)
 	}
 	for key := range present.All() {

@@ -72,7 +72,7 @@ func (m *matcher) starts(ctx context.Context) []int {
 // suspects returns rising offsets in m.text, with one at least in every line that may match.
 func (m *matcher) suspects() []int {
 	var offsets []int
-	if m.needles == nil || index.FoldsOddly(m.text) {
+	if m.needles == nil {
 		at := 0
 		for l := range bytes.Lines(m.text) {
 			offsets, at = append(offsets, at), at+len(l)

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/codenavi/codenavi/internal/bitset"
+	"github.com/codenavi/codenavi/internal/index"
 )
 
 // A Pattern is a regular expression and what is known of the text that it needs. It is safe for concurrent use.
@@ -19,7 +20,8 @@ type Pattern struct {
 	// resume, for a multi-line pattern, matches any one rune and then re, as group 1. The rune is what ^ and \b look back at.
 	resume  *regexp.Regexp
 	clauses []clause
-	// needles are the strongest clause. Only lines that hold one are given to re, which is a hundred times slower than finding them.
+	// needles are the strongest clause, and the letters that could hide it. Only lines that hold one are given to re,
+	// which is a hundred times slower than finding them.
 	needles [][]byte
 }
 
@@ -39,6 +41,9 @@ func Compile(expr string, caseSensitive bool) (*Pattern, error) {
 	p := &Pattern{multiline: spellsLineEnd(parsed), clauses: literalsOf(parsed).needs()}
 	for _, needle := range strongest(p.clauses) {
 		p.needles = append(p.needles, []byte(needle))
+	}
+	if p.needles != nil {
+		p.needles = append(p.needles, index.OddLetters()...)
 	}
 	if p.multiline {
 		if p.resume, err = regexp.Compile("(?s:.)(" + parsed.String() + ")"); err != nil {
