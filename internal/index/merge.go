@@ -11,8 +11,8 @@ const (
 
 	// mergeWidth is how many parts of about one size are let pile up.
 	mergeWidth = 4
-	// tinyPart is the size below which parts count as equally large, since merging them costs next to nothing.
-	tinyPart = 64 << 10
+	// tinyPart is the size below which parts count as equally large. In a burst of edits, every third rebuilds a few times this much.
+	tinyPart = 4 << 10
 )
 
 // NextMerge returns files that should be built into one segment and adopted, or nil if the snapshot is in good shape.
