@@ -1,9 +1,11 @@
 package codebase
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -152,22 +154,45 @@ func inBatches[T any](items []T, size func(T) int) [][]T {
 
 func (w *writer) examineAll(ctx context.Context, d *disk, nominees []source.Entry) ([]update, error) {
 	updates := make([]update, len(nominees))
-	err := w.set.inParallel(ctx, len(nominees), func(ctx context.Context, i int) (err error) {
-		defer w.advance()
-		u := &updates[i]
-		err = contain.Run(func() (err error) {
-			*u, err = w.examine(ctx, d, nominees[i].Path)
-			return err
+	starts := neighbourhoods(nominees)
+	err := w.set.inParallel(ctx, len(starts)-1, func(ctx context.Context, run int) (err error) {
+		d.tree.ReadBeside(nominees[starts[run]].Path, func(read source.ReadFunc) {
+			for i := starts[run]; i < starts[run+1] && err == nil; i++ {
+				updates[i], err = w.examineContained(ctx, read, nominees[i].Path)
+			}
 		})
-		if errors.Is(err, contain.ErrPanicked) {
-			*u, err = update{path: nominees[i].Path, entry: &entry{skip: source.Skip{Reason: source.Unreadable, Detail: err.Error()}}}, nil
-		}
 		return err
 	})
 	if err == nil && d.tree.Moved() {
 		err = errMoved
 	}
 	return updates, err
+}
+
+// neighbourhoods cuts nominees into runs of one folder, short enough to keep every thread busy.
+// It returns where each starts, and lastly where all end.
+func neighbourhoods(nominees []source.Entry) []int {
+	longest := min(1+len(nominees)/longJob*4, 16)
+	starts := []int{0}
+	for i := 1; i <= len(nominees); i++ {
+		if i == len(nominees) || i-starts[len(starts)-1] == longest || filepath.Dir(nominees[i].Path) != filepath.Dir(nominees[i-1].Path) {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}
+
+// examineContained skips a file that makes examine panic.
+func (w *writer) examineContained(ctx context.Context, read source.ReadFunc, path string) (u update, err error) {
+	defer w.advance()
+	err = contain.Run(func() (err error) {
+		u, err = w.examine(ctx, read, path)
+		return err
+	})
+	if errors.Is(err, contain.ErrPanicked) {
+		return update{path: path, entry: &entry{skip: source.Skip{Reason: source.Unreadable, Detail: err.Error()}}}, nil
+	}
+	return u, cmp.Or(err, ctx.Err())
 }
 
 // advance counts one more file of a long job as done.
@@ -180,9 +205,9 @@ func (w *writer) advance() {
 }
 
 // examine reads a file, and parses it only if its content is new.
-func (w *writer) examine(ctx context.Context, d *disk, path string) (update, error) {
+func (w *writer) examine(ctx context.Context, read source.ReadFunc, path string) (update, error) {
 	readAt := time.Now()
-	file, err := d.tree.Read(path)
+	file, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return update{path: path}, nil
 	} else if err != nil {

@@ -32,14 +32,41 @@ func (t *Tree) Read(rel string) (File, error) {
 	var file File
 	var readErr error
 	skip, err := t.inFolderOf(rel, func(f *folder, dir *os.Root) { file, readErr = t.read(f, dir, rel) })
-	if err = cmp.Or(err, readErr); err != nil {
-		file.Text = nil
-		if skip, err = skipUnlessGone(err); err != nil {
+	file.Skip = cmp.Or(skip, file.Skip)
+	return file.unless(rel, cmp.Or(err, readErr))
+}
+
+// A ReadFunc is [Tree.Read], or does as it does.
+type ReadFunc func(rel string) (File, error)
+
+// ReadBeside calls do with a function that is quicker than Read for the files of rel's folder, since it goes down to that only once.
+func (t *Tree) ReadBeside(rel string, do func(ReadFunc)) {
+	entered := false
+	// Whatever keeps the folder shut, Read reports it for each file.
+	_, _ = t.inFolderOf(rel, func(f *folder, dir *os.Root) {
+		entered = true
+		do(func(rel string) (File, error) {
+			if parent, _ := split(rel); parent != f.rel || !isClean(rel) {
+				return t.Read(rel)
+			}
+			file, err := t.read(f, dir, rel)
+			return file.unless(rel, err)
+		})
+	})
+	if !entered {
+		do(t.Read)
+	}
+}
+
+// unless returns the file, as a skipped one if reading it failed. It fails only if the file is gone.
+func (f File) unless(rel string, err error) (File, error) {
+	if err != nil {
+		f.Text = nil
+		if f.Skip, err = skipUnlessGone(err); err != nil {
 			return File{}, &fs.PathError{Op: "read", Path: rel, Err: err}
 		}
 	}
-	file.Skip = cmp.Or(skip, file.Skip)
-	return file, nil
+	return f, nil
 }
 
 func (t *Tree) read(f *folder, dir *os.Root, rel string) (File, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"reflect"
 	"runtime"
 	"strings"
 	"sync"
@@ -119,6 +120,30 @@ func TestEveryOddFileIsAccountedFor(t *testing.T) {
 		got := read(t, tree, name)
 		if got.Skip.Reason != reason || (got.Text == nil) != (reason != "") || (got.Skip.Detail == "") != (reason == "") {
 			t.Errorf("%s: skip %q with %d bytes, want %q", name, got.Skip, len(got.Text), reason)
+		}
+	}
+}
+
+func TestReadBesideAgreesWithRead(t *testing.T) {
+	s := newSandbox(t)
+	s.touch("a.go", "lib/b.go", "lib/c.log", "lib/deep/d.go", "out/e.go")
+	s.write(".codenaviignore", "*.log\nout/\n")
+	must(t, os.Symlink("lib", s.path("link")))
+	tree := s.open(source.Options{})
+	paths := []string{"a.go", "lib/b.go", "lib/c.log", "lib/deep", "lib/deep/d.go", "lib/gone.go", "lib/..", "out/e.go", "link/b.go", "../a.go"}
+	for _, beside := range paths {
+		calls := 0
+		tree.ReadBeside(beside, func(read source.ReadFunc) {
+			calls++
+			for _, rel := range paths {
+				want, wantErr := tree.Read(rel)
+				if got, err := read(rel); !reflect.DeepEqual(got, want) || (err == nil) != (wantErr == nil) {
+					t.Errorf("%s, read beside %s, gives %+v, %v; want %+v, %v", rel, beside, got, err, want, wantErr)
+				}
+			}
+		})
+		if calls != 1 {
+			t.Errorf("beside %s, the function was called %d times", beside, calls)
 		}
 	}
 }
