@@ -19,6 +19,7 @@ import (
 // What makes a commit a fair query, and how far back such commits are looked for.
 const (
 	fewestWords, mostTargets = 4, 3
+	fewestBodyWords          = 40
 	commitsPerQuery          = 50
 	mostQueries              = 10_000
 	wholeHistory             = -1
@@ -28,6 +29,7 @@ const (
 type commitsRun struct {
 	dir, revision, name, existing string
 	count                         int
+	bodies                        bool
 
 	blobs               map[string]string // the hash of each of the revision's files, by its path
 	located, unreadable int
@@ -39,6 +41,7 @@ func commitsCommand(flags *flag.FlagSet) action {
 	flags.StringVar(&r.revision, "rev", "HEAD", "the `commit` that will be searched")
 	flags.StringVar(&r.name, "name", "", "the `name` of its checkout (default the folder's)")
 	flags.IntVar(&r.count, "count", 60, "the most queries to make, from the newest commits")
+	flags.BoolVar(&r.bodies, "bodies", false, "ask whole messages, of those that have a long body: they read much as bug reports do")
 	flags.StringVar(&r.existing, "locate", "", "make no queries, but print this `file` of them with the changed lines of those about -name")
 	return r.run
 }
@@ -66,8 +69,9 @@ func (r *commitsRun) run(ctx context.Context, w workbench) (err error) {
 	}
 	queries := r.queries(commits)
 	if len(queries) == 0 {
-		return fmt.Errorf("no recent commit of %s makes a query: one needs a subject of %d words, and 1 to %d changed source files that still exist\n"+
-			"If the clone is shallow, deepen it with: git fetch --unshallow", r.dir, fewestWords, mostTargets)
+		return fmt.Errorf("no recent commit of %s makes a query: one needs a subject of %d words, and 1 to %d changed source files that still exist, "+
+			"and with -bodies a body of %d words\nIf the clone is shallow, deepen it with: git fetch --unshallow",
+			r.dir, fewestWords, mostTargets, fewestBodyWords)
 	}
 	for _, q := range queries {
 		if err := r.print(ctx, w, q); err != nil {
@@ -105,22 +109,23 @@ func (r *commitsRun) listFiles(ctx context.Context) (map[string]string, error) {
 }
 
 type commit struct {
-	hash, subject string
-	paths         []string
+	hash, subject, body string
+	paths               []string
 }
 
 // history returns at most so many commits that have one parent, the newest first.
 func (r *commitsRun) history(ctx context.Context, most int) (commits []commit, err error) {
-	// Each commit is a NUL, its hash and subject and a NUL, and then a line break and a NUL after each of its paths.
-	log, err := harness.Tree(r.dir).GitOutput(ctx, "log", "-z", "--format=%x00%H %s", "--name-only", "--relative", "--no-renames",
+	// Each commit is a NUL, its hash, subject and body and a NUL, and then a line break and a NUL after each of its paths.
+	log, err := harness.Tree(r.dir).GitOutput(ctx, "log", "-z", "--format=%x00%H %s%n%b", "--name-only", "--relative", "--no-renames",
 		"--no-show-signature", "--min-parents=1", "--no-merges", fmt.Sprint("--max-count=", most), "--end-of-options", r.revision, "--")
 	if err != nil {
 		return nil, err
 	}
 	for entry := range strings.SplitSeq(string(log), "\x00\x00") {
 		title, paths, _ := strings.Cut(strings.Trim(entry, "\x00"), "\x00\n")
-		hash, subject, _ := strings.Cut(title, " ")
-		commits = append(commits, commit{hash, subject, strings.Split(paths, "\x00")})
+		hash, message, _ := strings.Cut(title, " ")
+		subject, body, _ := strings.Cut(message, "\n")
+		commits = append(commits, commit{hash, subject, body, strings.Split(paths, "\x00")})
 	}
 	return commits, nil
 }
@@ -129,6 +134,9 @@ func (r *commitsRun) queries(commits []commit) (queries []relevance.Query) {
 	asked := map[string]bool{}
 	for _, c := range commits {
 		q := relevance.Query{Repo: r.name, Text: queryOf(c.subject), Commit: c.hash}
+		if r.bodies {
+			q.Text = withBody(q.Text, c.body)
+		}
 		for _, path := range c.paths {
 			if isSource(path) {
 				q.Relevant = append(q.Relevant, relevance.Place{Path: path})
@@ -147,6 +155,8 @@ var (
 	upkeep = regexp.MustCompile(`(?i)^(merge|revert|bump|release|fixup|squash|wip)\b|^(chore|ci|docs?|style|tests?)(\(.*?\))?:|\b(typos?|gofmt|lint|whitespace|copyright)\b`)
 	// trimmings are a leading "fix(scope):" or "[scope]", which often gives the path away, and the numbers of issues.
 	trimmings = regexp.MustCompile(`^(\[.*?\]:?\s*|\S+:\s+)+|\(#\d+\)|\B#\d+`)
+	// trailers are the lines of a body that name people, links and issues.
+	trailers = regexp.MustCompile(`(?im)^([a-z]+(-[a-z]+)+|refs?|fixes|closes):\s.*$`)
 	// aside is a path of tests, examples, documents or other projects' code.
 	aside = regexp.MustCompile(`(?i:(^|[/_.-])(tests?|specs?|testdata|fixtures?)[/_.-]|(^|/)(docs?|examples?|vendor|third_party|node_modules|\.[^/]+)/)|[a-z](Tests?|Spec)[./]`)
 
@@ -160,6 +170,15 @@ func queryOf(subject string) string {
 		return ""
 	}
 	return strings.Join(words, " ")
+}
+
+// withBody returns a query followed by its commit's body, or nothing if that is short.
+func withBody(query, body string) string {
+	body = strings.TrimSpace(trailers.ReplaceAllString(body, ""))
+	if query == "" || len(strings.Fields(body)) < fewestBodyWords {
+		return ""
+	}
+	return query + "\n\n" + body
 }
 
 func isSource(path string) bool {

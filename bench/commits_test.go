@@ -17,13 +17,14 @@ func TestCommits(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	body := strings.Repeat("It gave up. ", 14) + "Now it waits."
 	tree := harness.Tree(filepath.Join(t.TempDir(), "pool"))
 	must(tree.Write("a.go", nil))
 	must(tree.Commit(t.Context(), "the/very/first/commit"))
 	for _, commit := range [][]string{
 		{"Close connections that are idle", "old.go"},
 		{"Retry the dial with backoff", "b.go"},
-		{"Retry the dial with backoff", "a.go", "a_test.go", "README.md", "go.mod", "tests/x.py", "src/PoolTest.java"},
+		{"Retry the dial with backoff\n\n" + body + "\n\nSigned-off-by: someone", "a.go", "a_test.go", "README.md", "go.mod", "tests/x.py", "src/PoolTest.java"},
 		{"A commit that changes no file"},
 		{"", "a.go"},
 		{"Rename things all over the place", "a.go", "b.go", "c.go", "d.go"},
@@ -54,6 +55,7 @@ func TestCommits(t *testing.T) {
 	for want, flags := range map[string][]string{
 		newer + older: nil,
 		newer:         {"-count", "1"},
+		strings.Replace(older, "backoff", `backoff\n\n`+body, 1):                                                                 {"-bodies"},
 		`{"repo":"p","query":"Close connections that are idle","relevant":["old.go"],"changed":{"old.go":[1]}}` + "\n":           {"-rev", "HEAD~10", "-name", "p"},
 		`{"repo":"src","query":"keep <T> \"quoted\" in logs","relevant":["größe one.go"],"changed":{"größe one.go":[1]}}` + "\n": {"-git", tree.Path("src")},
 	} {
