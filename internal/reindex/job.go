@@ -3,9 +3,7 @@ package reindex
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -21,13 +19,13 @@ type job struct {
 	cancel    context.CancelCauseFunc
 	ended     chan struct{} // closed once the runner has recorded the outcome
 
-	mu      sync.Mutex
-	run     api.ReindexRun
-	skipped map[string]int // by reason
+	mu     sync.Mutex
+	run    api.ReindexRun
+	shares map[string]share
 }
 
 func newJob(codebases []*codebase.Codebase, full bool, cancel context.CancelCauseFunc) *job {
-	j := &job{codebases: codebases, full: full, cancel: cancel, ended: make(chan struct{}), skipped: map[string]int{}}
+	j := &job{codebases: codebases, full: full, cancel: cancel, ended: make(chan struct{}), shares: map[string]share{}}
 	j.run = api.ReindexRun{State: api.RunRunning, Full: full, StartedAt: time.Now(), Phase: string(codebase.Structural)}
 	for _, c := range codebases {
 		j.run.Codebases = append(j.run.Codebases, c.Name)
@@ -37,16 +35,14 @@ func newJob(codebases []*codebase.Codebase, full bool, cancel context.CancelCaus
 
 // work goes on to the other codebases when one fails.
 func (j *job) work(ctx context.Context) {
-	var (
-		failures error
-		removed  int
-	)
+	failed, removed := false, 0
 	for _, c := range j.codebases {
 		switch err := contain.Run(func() error { return j.reindex(ctx, c) }); {
 		case errors.Is(err, codebase.ErrClosed):
 			removed++
 		case err != nil:
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.Name, err))
+			failed = true
+			j.finish(c, share{Error: err.Error()})
 		}
 	}
 
@@ -57,14 +53,14 @@ func (j *job) work(ctx context.Context) {
 	switch cause := context.Cause(ctx); {
 	case removed == len(j.codebases):
 		j.run.State = api.RunCancelled
-	case failures == nil:
+	case !failed:
 		j.run.State = api.RunCompleted
 	case errors.Is(cause, errCancelled):
 		j.run.State = api.RunCancelled
 	case errors.Is(cause, errStopping):
 		j.run.State = api.RunInterrupted
 	default:
-		j.run.State, j.run.Error = api.RunFailed, failures.Error()
+		j.run.State = api.RunFailed
 	}
 }
 
@@ -74,7 +70,7 @@ func (j *job) reindex(ctx context.Context, c *codebase.Codebase) error {
 		err = c.Rebuild(ctx, j.observe)
 	}
 	if err == nil {
-		j.count(c.View(), changes)
+		j.finish(c, shareOf(c.View(), changes))
 	}
 	return err
 }
@@ -85,28 +81,39 @@ func (j *job) observe(phase codebase.Phase, p codebase.Progress) {
 	j.run.Phase, j.run.Progress = string(phase), &api.Progress{Done: int64(p.Done), Total: int64(p.Total)}
 }
 
-func (j *job) count(view *codebase.View, changes codebase.Changes) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.run.Checked += view.Totals().Files
-	j.run.Changed += changes.Changed
-	j.run.Removed += changes.Removed
+func shareOf(view *codebase.View, changes codebase.Changes) share {
+	s := share{Checked: view.Totals().Files, Changed: changes.Changed, Removed: changes.Removed, Skipped: map[string]int{}}
 	for _, remark := range view.Remarks {
 		if remark.Skip.Skipped() {
-			j.skipped[string(remark.Skip.Reason)]++
+			s.Skipped[string(remark.Skip.Reason)]++
 		}
 	}
+	return s
 }
 
-func (j *job) report() api.ReindexRun {
+func (j *job) finish(c *codebase.Codebase, s share) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	run := j.run
-	if run.State == api.RunRunning {
-		run.DurationSec = time.Since(run.StartedAt).Seconds()
+	j.shares[c.Name] = s
+}
+
+func (j *job) record() record {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	r := record{j.run, maps.Clone(j.shares)}
+	if r.State == api.RunRunning {
+		r.DurationSec = time.Since(r.StartedAt).Seconds()
 	}
-	for _, reason := range slices.Sorted(maps.Keys(j.skipped)) {
-		run.Skipped = append(run.Skipped, api.Count{Name: reason, Count: j.skipped[reason]})
+	return r
+}
+
+// inSight counts the job's codebases that a caller sees.
+func (j *job) inSight(sees Sight) int {
+	n := 0
+	for _, c := range j.codebases {
+		if sees(c.Name) {
+			n++
+		}
 	}
-	return run
+	return n
 }

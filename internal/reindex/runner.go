@@ -15,12 +15,16 @@ import (
 	"github.com/codenavi/codenavi/store"
 )
 
-// lastRun names the record of the latest run: an api.ReindexRun, as JSON.
+// lastRun names the record of the latest run, which is kept as JSON.
 const lastRun = "reindex"
 
 var (
 	// ErrRebuilding refuses a rebuild while another is under way.
 	ErrRebuilding = errors.New("a full reindex is already running")
+	// ErrIdle says that there is nothing to cancel.
+	ErrIdle = errors.New("no reindex is running")
+	// ErrShared refuses to cancel a run that also covers codebases which the caller does not see.
+	ErrShared = errors.New("the reindex covers others too")
 
 	errCancelled = errors.New("cancelled")
 	errStopping  = errors.New("the daemon is stopping")
@@ -34,16 +38,16 @@ type Runner struct {
 
 	mu             sync.Mutex
 	check, rebuild *job // nil unless running
-	last           api.ReindexRun
+	last           record
 	rebuiltAt      map[string]time.Time // when each codebase's latest rebuild began
 }
 
 // NewRunner returns a runner that keeps its record in state. It must be closed.
 func NewRunner(state store.Table, logger *slog.Logger) *Runner {
-	r := &Runner{state: state, log: logger, last: api.ReindexRun{State: api.RunNone}, rebuiltAt: map[string]time.Time{}}
-	record, err := state.Get(lastRun)
+	r := &Runner{state: state, log: logger, rebuiltAt: map[string]time.Time{}}
+	stored, err := state.Get(lastRun)
 	if err == nil {
-		err = json.Unmarshal(record, &r.last)
+		err = json.Unmarshal(stored, &r.last)
 	}
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		logger.Warn("cannot read how the last reindex ended", "error", err)
@@ -55,7 +59,7 @@ func NewRunner(state store.Table, logger *slog.Logger) *Runner {
 }
 
 // Check begins to compare codebases with the disk. It takes the place, and the codebases, of any check that is running.
-func (r *Runner) Check(codebases []*codebase.Codebase) api.ReindexRun {
+func (r *Runner) Check(codebases []*codebase.Codebase, sees Sight) api.ReindexRun {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.check != nil {
@@ -66,7 +70,7 @@ func (r *Runner) Check(codebases []*codebase.Codebase) api.ReindexRun {
 			}
 		}
 	}
-	return r.start(&r.check, codebases, false)
+	return r.start(&r.check, codebases, false).report(sees)
 }
 
 // Rebuild begins to index codebases from scratch.
@@ -74,12 +78,12 @@ func (r *Runner) Rebuild(codebases []*codebase.Codebase) (api.ReindexRun, error)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.rebuild != nil {
-		return r.rebuild.report(), ErrRebuilding
+		return api.ReindexRun{}, ErrRebuilding
 	}
 	for _, c := range codebases {
 		r.rebuiltAt[c.Name] = time.Now()
 	}
-	return r.start(&r.rebuild, codebases, true), nil
+	return r.start(&r.rebuild, codebases, true).report(All), nil
 }
 
 // RebuiltAt returns when a rebuild of any of the codebases last began, or the zero time. One that was cancelled does not count.
@@ -95,7 +99,7 @@ func (r *Runner) RebuiltAt(codebases []*codebase.Codebase) (latest time.Time) {
 }
 
 // start puts a new job in a slot, which it leaves when it ends. The caller holds mu.
-func (r *Runner) start(slot **job, codebases []*codebase.Codebase, full bool) api.ReindexRun {
+func (r *Runner) start(slot **job, codebases []*codebase.Codebase, full bool) record {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	j := newJob(codebases, full, cancel)
 	*slot = j
@@ -107,75 +111,86 @@ func (r *Runner) start(slot **job, codebases []*codebase.Codebase, full bool) ap
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if *slot == j {
-			*slot, r.last = nil, j.report()
+			*slot, r.last = nil, j.record()
 			if full && r.last.State == api.RunCancelled {
 				for _, c := range codebases {
 					delete(r.rebuiltAt, c.Name)
 				}
 			}
 			r.save()
-			r.log.Info("reindex ended", "state", r.last.State, "full", full, "changed", r.last.Changed, "removed", r.last.Removed)
+			run := r.last.report(All)
+			r.log.Info("reindex ended", "state", run.State, "full", full, "changed", run.Changed, "removed", run.Removed)
 		}
 	})
-	return j.report()
+	return j.record()
 }
 
 func (r *Runner) save() {
-	record, err := json.Marshal(r.current())
+	stored, err := json.Marshal(r.current(All))
 	if err == nil {
-		err = r.state.Write(store.Record{Name: lastRun, Value: record})
+		err = r.state.Write(store.Record{Name: lastRun, Value: stored})
 	}
 	if err != nil {
 		r.log.Warn("cannot record the state of the reindex", "error", err)
 	}
 }
 
-// Status returns the run that is under way, a rebuild before a check, or else the last that ended.
-func (r *Runner) Status() api.ReindexRun {
+// Status returns the run in sight that is under way, a rebuild before a check, or else the last that ended.
+func (r *Runner) Status(sees Sight) api.ReindexRun {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.current()
+	return r.current(sees).report(sees)
 }
 
-func (r *Runner) current() api.ReindexRun {
-	if jobs := r.running(); len(jobs) > 0 {
-		return jobs[0].report()
+func (r *Runner) current(sees Sight) record {
+	if jobs := r.running(sees); len(jobs) > 0 {
+		return jobs[0].record()
 	}
 	return r.last
 }
 
-func (r *Runner) running() []*job {
-	return slices.DeleteFunc([]*job{r.rebuild, r.check}, func(j *job) bool { return j == nil })
+// running returns the jobs that cover a codebase in sight.
+func (r *Runner) running(sees Sight) []*job {
+	return slices.DeleteFunc([]*job{r.rebuild, r.check}, func(j *job) bool { return j == nil || j.inSight(sees) == 0 })
 }
 
-// Cancel stops what is running, and waits for that until ctx ends. It returns how the run ended, and whether there was one.
-// A run that was all but done may still complete.
-func (r *Runner) Cancel(ctx context.Context) (api.ReindexRun, bool) {
-	jobs := r.stop(errCancelled)
-	if len(jobs) == 0 {
-		return r.Status(), false
+// Cancel stops the runs that are wholly in sight, and waits for that until ctx ends. It returns how the first ended,
+// or ErrIdle or ErrShared. A run that was all but done may still complete.
+func (r *Runner) Cancel(ctx context.Context, sees Sight) (api.ReindexRun, error) {
+	stopped, spared := r.stop(errCancelled, sees)
+	switch {
+	case len(stopped) > 0:
+	case spared:
+		return api.ReindexRun{}, ErrShared
+	default:
+		return api.ReindexRun{}, ErrIdle
 	}
-	for _, j := range jobs {
+	for _, j := range stopped {
 		select {
 		case <-j.ended:
 		case <-ctx.Done():
 		}
 	}
-	return jobs[0].report(), true
+	return stopped[0].record().report(sees), nil
 }
 
-func (r *Runner) stop(cause error) []*job {
+// stop cancels the jobs that are wholly in sight, and reports whether it spared one that is partly so.
+func (r *Runner) stop(cause error, sees Sight) (stopped []*job, spared bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	jobs := r.running()
-	for _, j := range jobs {
+	for _, j := range r.running(sees) {
+		if j.inSight(sees) < len(j.codebases) {
+			spared = true
+			continue
+		}
 		j.cancel(cause)
+		stopped = append(stopped, j)
 	}
-	return jobs
+	return stopped, spared
 }
 
 // Close interrupts what is running, and waits for it.
 func (r *Runner) Close() {
-	r.stop(errStopping)
+	r.stop(errStopping, All)
 	r.jobs.Wait()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/reindex"
 )
 
 func (c call) backup(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
@@ -46,7 +47,7 @@ func (c call) restore(ctx context.Context, args api.RestoreArgs) (api.Answer, er
 			WithHint("Connect to %s, or run: codenavictl restore", c.Endpoint)
 	case id == "":
 		return c.listBackups()
-	case c.Reindex.Status().State == api.RunRunning:
+	case c.Reindex.Status(reindex.All).State == api.RunRunning:
 		return api.Answer{}, api.Unavailable("a reindex is running").WithHint("Wait for it, or stop it with: codenavictl reindex-cancel")
 	}
 	c.configuring.Lock()

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/reindex"
 )
 
 // cancelTimeout bounds the wait for a cancelled reindex to stop.
@@ -29,7 +31,7 @@ func (c call) reindexIncremental(_ context.Context, args api.ReindexTarget) (api
 	if err != nil {
 		return api.Answer{}, err
 	}
-	return started(c.Reindex.Check(codebases)), nil
+	return started(c.Reindex.Check(codebases, c.sight())), nil
 }
 
 func (c call) reindexFull(_ context.Context, args api.ReindexTarget) (api.Answer, error) {
@@ -57,18 +59,15 @@ func runAnswer(run api.ReindexRun, message, hint string) api.Answer {
 }
 
 func (c call) cancelReindex(ctx context.Context, _ api.NoArgs) (api.Answer, error) {
-	if run := c.Reindex.Status(); run.State == api.RunRunning && !c.mayKnow(run) {
-		return runAnswer(api.ReindexRun{State: api.RunNone}, "No reindex is currently running.", ""), nil
-	} else if run.State == api.RunRunning && !c.owns(run) {
-		return api.Answer{}, api.Invalid("this connection serves only the codebase %s, and the reindex covers others too", c.Scope).
-			WithHint("Cancel it at %s, or with: codenavictl reindex-cancel", c.Endpoint)
-	}
 	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
 	defer cancel()
-	run, found := c.Reindex.Cancel(ctx)
+	run, err := c.Reindex.Cancel(ctx, c.sight())
 	switch {
-	case !found:
-		return runAnswer(run, "No reindex is currently running.", ""), nil
+	case errors.Is(err, reindex.ErrShared):
+		return api.Answer{}, api.Invalid("this connection serves only the codebase %s, and %v", c.Scope, err).
+			WithHint("Cancel it at %s, or with: codenavictl reindex-cancel", c.Endpoint)
+	case errors.Is(err, reindex.ErrIdle):
+		return runAnswer(c.Reindex.Status(c.sight()), "No reindex is currently running.", ""), nil
 	case run.State == api.RunRunning:
 		return runAnswer(run, titleOf(run)+" will stop after its current batch.", "reindex_status shows when it has."), nil
 	case run.State == api.RunCancelled:
@@ -83,10 +82,7 @@ func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 	if err != nil {
 		return api.Answer{}, err
 	}
-	run := c.Reindex.Status()
-	if !c.mayKnow(run) {
-		run = api.ReindexRun{State: api.RunNone}
-	}
+	run := c.Reindex.Status(c.sight())
 	var p page
 	p.line("%s", describeRun(run))
 	if run.State == api.RunCompleted || run.State == api.RunFailed {
@@ -103,19 +99,15 @@ func (c call) reindexStatus(ctx context.Context, _ api.NoArgs) (api.Answer, erro
 	return withRemarks(api.Answer{Text: p.String(), Message: describeRun(run), Data: run, Count: 1, Total: 1, Notes: c.problemNotes(codebases)}), nil
 }
 
-// mayKnow reports whether a run is any business of the connection's.
-func (c call) mayKnow(run api.ReindexRun) bool {
-	return c.Scope == "" || slices.ContainsFunc(run.Codebases, c.sees)
-}
-
-// owns reports whether a run is the connection's business alone.
-func (c call) owns(run api.ReindexRun) bool {
-	return c.Scope == "" || !slices.ContainsFunc(run.Codebases, func(name string) bool { return !c.sees(name) })
-}
-
-func (c call) sees(name string) bool {
+// sight returns the codebases whose runs are the connection's business.
+func (c call) sight() reindex.Sight {
+	if c.Scope == "" {
+		return reindex.All
+	}
 	visible, _ := c.visible() // none, if its codebase has been removed
-	return slices.ContainsFunc(visible, func(own *codebase.Codebase) bool { return own.Name == name })
+	return func(name string) bool {
+		return slices.ContainsFunc(visible, func(own *codebase.Codebase) bool { return own.Name == name })
+	}
 }
 
 func titleOf(run api.ReindexRun) string {

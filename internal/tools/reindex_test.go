@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -14,8 +16,8 @@ var shop = map[string]string{"cart.py": "def total():\n    return 1\n", "logo.bi
 
 func (f *fixture) awaitRun(state api.RunState) {
 	f.t.Helper()
-	f.await(func() bool { return f.Reindex.Status().State != api.RunRunning })
-	if run := f.Reindex.Status(); run.State != state {
+	f.await(func() bool { return f.Reindex.Status(reindex.All).State != api.RunRunning })
+	if run := f.Reindex.Status(reindex.All); run.State != state {
 		f.t.Fatalf("want a run that is %s, got %+v", state, run)
 	}
 }
@@ -104,6 +106,51 @@ func TestConfinedConnectionCancelsOnlyItsOwnReindex(t *testing.T) {
 	f.await(f.parsers.stalled)
 	contains(t, cancelFrom("app"), "serves only the codebase app", "codenavictl reindex-cancel")
 	contains(t, cancelFrom(""), "Full reindex of app, web was cancelled")
+}
+
+func TestConfinedConnectionSparesAnotherCodebasesCheck(t *testing.T) {
+	f := newFixture(t)
+	f.write("app/a.py", "x = 1\n")
+	f.write("web/b.py", "y = 1\n")
+	f.must(os.Link(f.path("web/b.py"), f.path("outside.py")))
+	f.serve("app")
+	f.serve("web")
+	resume := sync.OnceFunc(f.parsers.stall())
+	defer resume()
+	f.write("outside.py", "y = 2\n") // gives the check a file to parse
+	f.call("reindex_incremental", `{"codebase": "web"}`)
+	f.await(f.parsers.stalled)
+	f.call("reindex_full", `{"codebase": "app"}`)
+
+	f.caller = api.Caller{Scope: "web"}
+	contains(t, f.call("reindex_status", "").Text, "Incremental reindex of web has been running")
+	f.caller = api.Caller{Scope: "app"}
+	contains(t, f.call("cancel_reindex", "").Text, "Full reindex of app was cancelled")
+	resume()
+	f.awaitRun(api.RunCompleted)
+}
+
+func TestConfinedConnectionSeesItsShareOfARun(t *testing.T) {
+	f := serving(t, shop)
+	f.write("web/a.py", "x = 1\n")
+	f.write("lost/a.py", "x = 1\n")
+	f.serve("web")
+	f.serve("lost")
+	f.must(os.Rename(f.path("lost"), f.path("away")))
+	f.call("reindex_incremental", `{"codebase": "all"}`)
+	f.awaitRun(api.RunFailed)
+	f.Reindex.Close()
+	f.Reindex = reindex.NewRunner(f.data.State(), quiet)
+
+	contains(t, f.call("reindex_status", "").Text, "of app, lost, web failed", "Checked 2 files", "Skipped: 1 binary")
+	f.caller = api.Caller{Scope: "lost"}
+	contains(t, f.call("reindex_status", "").Text, "of lost failed", "lost: the folder is unavailable")
+	f.caller = api.Caller{Scope: "web"}
+	answer := f.call("reindex_status", "")
+	contains(t, answer.Text, "Incremental reindex of web completed", "Checked 1 file", "Skipped: none")
+	if all := fmt.Sprint(answer.Text, answer.Data); strings.Contains(all, "app") || strings.Contains(all, "lost") {
+		t.Errorf("other codebases are named in: %s", all)
+	}
 }
 
 func TestInterruptedRebuildIsReportedUntilARunCompletes(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/reindex"
 	"github.com/codenavi/codenavi/internal/version"
 )
 
@@ -18,7 +19,7 @@ func (s *Service) Status(ctx context.Context) (api.Status, error) {
 	codebases := s.served()
 	status := api.Status{
 		Version: version.Release, PID: os.Getpid(), UptimeSec: s.uptime(), Endpoint: s.Endpoint, DataDir: s.DataDir,
-		Codebases: s.statuses(ctx, codebases), Reindexing: s.Reindex.Status().State == api.RunRunning, Problems: s.problems(codebases),
+		Codebases: s.statuses(ctx, codebases), Reindexing: s.Reindex.Status(reindex.All).State == api.RunRunning, Problems: s.problems(codebases),
 	}
 	status.Model, _ = s.Model.Status() // the errors are among the problems
 	status.Reranker, _ = s.Reranker.Status()
