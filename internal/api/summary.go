@@ -10,7 +10,7 @@ var GenerateClaudeMD = declare[InCodebase](Tool{
 // A Summary is an Overview with what a newcomer should read first. The sections that were not asked for are absent.
 type Summary struct {
 	Overview
-	// Folders goes one level deeper than Directories, where a top-level folder is large.
+	// Folders has the Directories, each large one followed by its largest subfolders. A count covers all that is under its folder.
 	Folders []Tally `json:"folders,omitempty"`
 	// KeyClasses and KeyFunctions are those that the most other source files mention.
 	KeyClasses    []KeySymbol `json:"key_classes,omitempty"`

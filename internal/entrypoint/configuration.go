@@ -36,7 +36,7 @@ func Configuration(snapshot *index.Snapshot) []string {
 		switch name := strings.ToLower(path.Base(f.Path)); {
 		case buildFile.MatchString(name):
 			paths, ranks[f.Path] = append(paths, f.Path), 2*depth
-		case settingsFile.MatchString(name), path.Dir(f.Path) == ".github/workflows":
+		case settingsFile.MatchString(name), path.Dir(f.Path) == ".github/workflows" && f.Language == "yaml":
 			paths, ranks[f.Path] = append(paths, f.Path), 2*depth+1
 		}
 	}

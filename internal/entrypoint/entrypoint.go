@@ -20,11 +20,12 @@ const (
 	frontController = "front controller"
 	command         = "command"
 	mainFile        = "main"
+	library         = "library"
 	scriptFolder    = "scripts"
 )
 
 var (
-	kindOrder     = []string{virtualHost, frontController, command, mainFile, scriptFolder}
+	kindOrder     = []string{virtualHost, frontController, command, mainFile, library, scriptFolder}
 	mainNames     = []string{"main", "__main__"}
 	scriptFolders = []string{"bin", "script", "scripts", "cron"}
 	// webRoots are the folders from which an index.php takes a site's requests.
@@ -51,6 +52,8 @@ func Find(snapshot *index.Snapshot) []api.EntryPoint {
 			scripts[dir]++
 		case hasMain(f):
 			found = append(found, api.EntryPoint{FilePath: f.Path, Kind: mainFile})
+		case isLibraryRoot(snapshot, f.Path):
+			found = append(found, api.EntryPoint{FilePath: f.Path, Kind: library})
 		}
 	}
 	for dir, n := range scripts {

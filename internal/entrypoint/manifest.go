@@ -10,6 +10,24 @@ import (
 	"github.com/codenavi/codenavi/internal/index"
 )
 
+// libraryRoots gives, for the name of a file that a package's users import by default, the name of the package's manifest.
+var libraryRoots = map[string]string{
+	"index.js": "package.json", "index.mjs": "package.json", "index.cjs": "package.json", "index.ts": "package.json", "lib.rs": "Cargo.toml",
+}
+
+// isLibraryRoot reports whether a file has such a name, and lies beside the manifest or in the src folder beside it.
+func isLibraryRoot(snapshot *index.Snapshot, filePath string) bool {
+	manifest, ok := libraryRoots[path.Base(filePath)]
+	if !ok {
+		return false
+	}
+	dir := path.Dir(filePath)
+	if path.Base(dir) == "src" {
+		dir = path.Dir(dir)
+	}
+	return snapshot.File(path.Join(dir, manifest)) != nil
+}
+
 // npmCommands returns the commands that a package.json installs. One that does not parse has none.
 func npmCommands(f *index.File) []api.EntryPoint {
 	var manifest struct {

@@ -144,16 +144,21 @@ func withDefinition(definitions []definition, d definition) []definition {
 }
 
 // weight favours a long definition, since a getter is often called and yet explains nothing. A type says much in a line.
+// What is not public is a helper, which a newcomer can leave for later.
 func (d *definition) weight() float32 {
 	declared := d.Declaration()
+	reach := float32(1)
+	if declared.Visibility != outline.Public {
+		reach = 0.3
+	}
 	lines := float64(declared.Lines.Last-declared.Lines.First) + 1
 	switch {
 	case !declared.Kind.IsCallable():
 		lines = max(lines, 8)
 	case declared.Kind == outline.Method && lines <= 4:
-		return 0.6
+		return 0.6 * reach
 	}
-	return float32(math.Log2(1 + min(lines, 100)))
+	return reach * float32(math.Log2(1+min(lines, 100)))
 }
 
 // credit shares out the mentions of a name among its definitions. Each file gives each definition at most 1.

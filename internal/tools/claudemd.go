@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/language"
 )
 
 // An agent reads its CLAUDE.md in every conversation, so the lists are short.
@@ -29,7 +31,8 @@ func (c call) generateClaudeMD(ctx context.Context, args api.InCodebase) (api.An
 func renderClaudeMD(s *api.Summary) string {
 	var p page
 	p.line("# CLAUDE.md — Project Summary\n\n*Auto-generated from %s, %s.*", counted(s.Files, "indexed file"), counted(s.Chunks, "chunk"))
-	renderList(&p, "Languages", s.Languages, fewLanguages, func(t api.Tally) string {
+	known := slices.DeleteFunc(slices.Clone(s.Languages), func(t api.Tally) bool { return t.Name == string(language.Unknown) })
+	renderList(&p, "Languages", known, fewLanguages, func(t api.Tally) string {
 		return fmt.Sprintf("**%s**: %s (%d%%)", t.Name, counted(t.Chunks, "chunk"), s.Percent(t))
 	})
 	renderList(&p, "Directory Structure", s.Folders, fewFolders, func(t api.Tally) string {

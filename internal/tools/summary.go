@@ -15,6 +15,7 @@ import (
 // The most that a summary holds of each.
 const (
 	mostLargest       = 15
+	mostSubfolders    = 4
 	mostKeySymbols    = 15
 	mostConfiguration = 20
 )
@@ -55,19 +56,24 @@ func folderOf(filePath string, depth int) string {
 	return cmp.Or(filePath[:end], "./")
 }
 
-// mainFolders splits each top-level folder that has a fifth of the files, as src often does. Those with the most files come first.
+// mainFolders returns the top-level folders, those with the most files first. One that has a fifth of the files, as src
+// often does, is followed by its largest subfolders.
 func mainFolders(v view, top []api.Tally) []api.Tally {
-	large := map[string]bool{}
-	for _, t := range top {
-		large[t.Name] = 5*t.Files >= v.Totals().Files
+	byFiles := func(tallies []api.Tally) []api.Tally {
+		return slices.SortedStableFunc(slices.Values(tallies), func(a, b api.Tally) int { return b.Files - a.Files })
 	}
-	folders := tallyBy(v, func(f *index.File) string {
-		if folder := folderOf(f.Path, 1); !large[folder] {
-			return folder
+	inner := map[string][]api.Tally{}
+	for _, t := range byFiles(tallyBy(v, func(f *index.File) string { return folderOf(f.Path, 2) })) {
+		if parent := folderOf(t.Name, 1); parent != t.Name {
+			inner[parent] = append(inner[parent], t)
 		}
-		return folderOf(f.Path, 2)
-	})
-	slices.SortStableFunc(folders, func(a, b api.Tally) int { return b.Files - a.Files })
+	}
+	var folders []api.Tally
+	for _, t := range byFiles(top) {
+		if folders = append(folders, t); 5*t.Files >= v.Totals().Files {
+			folders = append(folders, head(inner[t.Name], mostSubfolders)...)
+		}
+	}
 	return folders
 }
 
