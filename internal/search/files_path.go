@@ -13,6 +13,7 @@ import (
 // How well a path can fit.
 const (
 	samePath     = 1
+	inFolder     = 0.9  // of a file in the folder that was asked for
 	sameFileName = 0.88 // the least, where the name is the same with its extension
 	goodPathFit  = 0.45 // about half of the name was asked for, from the start of a word
 )
@@ -22,6 +23,8 @@ const (
 	longestPath, mostPathFields = 1024, 8
 	// shortestSlip is the least that a field must have for a typo in it to be forgiven.
 	shortestSlip = 4
+	// nearStart is the quality of a word's start with a typo, which is below that of whole words with two.
+	nearStart = 0.65
 )
 
 // position matches what tools write after a path: :12:5, #L12-L20, (12,5), ", line 12" and a test's ::name.
@@ -41,6 +44,7 @@ func BarePath(text string) string {
 // An askedPath is a query, as it is compared with paths. It is not safe for concurrent use.
 type askedPath struct {
 	text   string
+	folder bool // the text ended with a slash
 	fields []pathField
 	// letters are those of all the fields, and tolerance is the sum of the typos that they may have.
 	letters   fuzzy.Letters
@@ -61,7 +65,8 @@ func readPath(text string) *askedPath {
 	if len(text) > longestPath {
 		return &askedPath{}
 	}
-	a := &askedPath{text: strings.TrimPrefix(path.Clean("/"+BarePath(text)), "/")}
+	bare := BarePath(text)
+	a := &askedPath{text: strings.TrimPrefix(path.Clean("/"+bare), "/"), folder: strings.HasSuffix(bare, "/")}
 	for _, text := range strings.Fields(strings.ReplaceAll(a.text, "/", " ")) {
 		field := pathField{letters: []byte(fuzzy.Fold(text))}
 		if split := words.Of(text); len(split) > 1 {
@@ -95,6 +100,8 @@ func (a *askedPath) fit(f File, forgiving bool) float32 {
 	switch {
 	case filePath == a.text:
 		return samePath
+	case a.folder && strings.Contains("/"+filePath, "/"+a.text+"/"):
+		return inFolder + edge
 	case shared == len(a.text) && shared > 0:
 		return 0.95 + edge
 	case shared > 0: // as when a path comes from another machine, or from a diff
@@ -197,7 +204,7 @@ func (a *askedPath) findAll(split [][]byte) match {
 	return sum
 }
 
-// findNearly looks for a run of whole words that letters are a typo of.
+// findNearly looks for a run of whole words that letters are a typo of, or failing that, for the start of one.
 func (a *askedPath) findNearly(letters []byte) (best match) {
 	if len(letters) < shortestSlip {
 		return match{}
@@ -205,6 +212,9 @@ func (a *askedPath) findNearly(letters []byte) (best match) {
 	typed, spelled := string(letters), a.spelling.Letters
 	tolerance := fuzzy.Tolerance(typed)
 	for start := 0; start < len(spelled); start = a.spelling.WordEnd(start) {
+		if len(typed) >= shortestStart && best.quality < nearStart && fuzzy.StartsNearly(string(spelled[start:]), typed) {
+			best = a.matchAt(start, min(start+len(typed), len(spelled)), nearStart)
+		}
 		for end := max(start+len(typed)-tolerance, start+1); end <= min(start+len(typed)+tolerance, len(spelled)); end++ {
 			if !a.spelling.Boundary(end) {
 				continue

@@ -17,7 +17,8 @@ var library = map[string]string{
 	"net/http/server.go":         "package http\n\nfunc (s *Server) Shutdown() {\n\ts.stop()\n}\n",
 	"net/http/reverse_proxy.go":  "package http\n",
 	"net/rpc/server.go":          "package rpc\n\nfunc (c *Client) Shutdown() {\n\tc.stop()\n}\n",
-	"server.go":                  "package main\n",
+	"server.go":                  "package main\n\nfunc Checkout() {\n\tpay()\n}\n",
+	"app/blueprints.py":          "class Route:\n    pass\n\ndef wrap():\n    def route():\n        pass\n",
 	"bufio/bufio.go":             "package bufio\n\nfunc NewReadWriter() {\n\tjoin()\n}\n\nfunc NewReader() {\n\tfill()\n}\n\nfunc unrwap() {}\n",
 	"web/UserProfile.tsx":        "export function größeÄndern() {\n  return 1\n}\n",
 	"a/loop.h":                   "int loop_run(\n  loop_t* loop,\n  int mode\n);\n",
@@ -48,6 +49,9 @@ func TestSymbolsLike(t *testing.T) {
 		"idle conn close":        "Transport.CloseIdleConnections TestCloseIdleConnections",
 		"closing connection":     "Transport.CloseIdleConnections TestCloseIdleConnections",
 		"server shutdown":        "Server.Shutdown Client.Shutdown", // which is in a server.go
+		"shop.Checkout":          "Checkout",
+		"@Route":                 "Route wrap.route",
+		"route":                  "Route wrap.route",
 		"WriterNew":              "~NewReadWriter",
 		"NRW":                    "~NewReadWriter unrwap",
 		"newRW":                  "~NewReadWriter",
@@ -124,6 +128,8 @@ func TestFilesAsPeopleTypeThem(t *testing.T) {
 		"file:///ci/net/rpc/server.go":     "net/rpc/server.go",
 		"../rpc/server.go":                 "net/rpc/server.go",
 		"trnasport.go":                     "~net/http/transport.go",
+		"blueprnt":                         "~app/blueprints.py",
+		"test/":                            "test/loop.c",
 		"rpc/sever":                        "~net/rpc/server.go",
 		"UserPorfille":                     "~web/UserProfile.tsx",
 		"drain idle connections":           "net/http/transport.go",
@@ -159,6 +165,17 @@ func TestCentral(t *testing.T) {
 		if want := []string{"store/store.go Store", "mail/mail.go Letter", "store/store.go Open", "mail/mail.go Open"}; !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestCentralPutsHelpersLast(t *testing.T) {
+	_, functions := scopeOf(snapshotOf(t, map[string]string{
+		"a.go": "package p\n\nfunc padRight() {\n\tx()\n}\n\nfunc Execute() {\n\tx()\n}\n",
+		"b.go": "package p\n\nfunc b() {\n\tpadRight(Execute())\n}\n",
+		"c.go": "package p\n\nfunc c() {\n\tpadRight()\n}\n",
+	}), search.Filter{}).Central(1)
+	if len(functions) != 1 || functions[0].Declaration().Name != "Execute" {
+		t.Errorf("got %v", functions)
 	}
 }
 

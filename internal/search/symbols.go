@@ -21,7 +21,7 @@ type Symbol struct {
 // Declaration returns the symbol as the outline has it.
 func (s Symbol) Declaration() *outline.Symbol { return &s.Outline.Symbols[s.Index] }
 
-var qualifierMarks = strings.NewReplacer("::", ".", "->", ".", "#", ".", `\`, ".", "/", ".", "(", "", ")", "", "*", "", "$", "")
+var qualifierMarks = strings.NewReplacer("::", ".", "->", ".", "#", ".", `\`, ".", "/", ".", "(", "", ")", "", "*", "", "$", "", "@", "")
 
 // SplitName takes a name as people write it, such as (*Server).Close() or Auth::verify, apart.
 func SplitName(text string) (qualifiers []string, name string) {
@@ -175,6 +175,9 @@ func standing(s Symbol) float32 {
 	if d.Kind == outline.Method {
 		standing *= 0.95
 	}
+	if d.Parent != outline.None && s.Outline.Symbols[d.Parent].Kind.IsCallable() {
+		standing *= 0.4 // no other code can name it
+	}
 	if d.Kind.IsCallable() && !hasBody(d) {
 		standing *= 0.85
 	}
@@ -230,6 +233,9 @@ func isWithin(s Symbol, qualifier string, same func(a, b string) bool) bool {
 		if names(enclosing, marks) || names(d.Owner, marks) {
 			return true
 		}
+	}
+	if path.Dir(s.Path) == "." && same(s.Codebase, qualifier) { // the root's name, and so often its package's
+		return true
 	}
 	return names(strings.TrimSuffix(s.Path, path.Ext(s.Path)), "/")
 }
