@@ -17,7 +17,10 @@ const (
 )
 
 // Size returns the length of a Vector that has so many dimensions.
-func Size(dimensions int) int { return (dimensions+lane-1)/lane*lane + scaleSize }
+func Size(dimensions int) int { return inLanes(dimensions) + scaleSize }
+
+// inLanes rounds n up to a multiple of lane.
+func inLanes(n int) int { return (n + lane - 1) / lane * lane }
 
 // Quantize returns the Vector that points the way embedding does.
 func Quantize(embedding []float32) Vector {
@@ -55,15 +58,3 @@ func dotPortable(a, b []byte) int32 {
 	}
 	return sum
 }
-
-// A Matrix is vectors of one size, end to end.
-type Matrix struct {
-	size int
-	data []byte
-}
-
-// NewMatrix returns a matrix of zero vectors.
-func NewMatrix(rows, size int) *Matrix { return &Matrix{size, make([]byte, rows*size)} }
-
-// Row returns vector i, which shares the matrix's memory.
-func (m *Matrix) Row(i int) Vector { return m.data[i*m.size : (i+1)*m.size] }

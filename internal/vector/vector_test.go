@@ -33,7 +33,7 @@ func randomMatrix(random *rand.Rand, count, dimensions int) (m *Matrix, embeddin
 	m = NewMatrix(count, Size(dimensions))
 	for i := range count {
 		embeddings, rows = append(embeddings, embedding(random, dimensions)), append(rows, i)
-		copy(m.Row(i), Quantize(embeddings[i]))
+		m.Set(i, Quantize(embeddings[i]))
 	}
 	return m, embeddings, rows
 }

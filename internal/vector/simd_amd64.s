@@ -38,3 +38,48 @@ done:
 	VZEROUPPER
 	MOVL         AX, ret+48(FP)
 	RET
+
+// VPSHUFB looks up a nibble of each of 32 rows in a table of 16 bytes. The sums stop at 255.
+
+// func siftAVX2(tables, signs, distances []byte)
+TEXT ·siftAVX2(SB), NOSPLIT, $0-72
+	MOVQ         tables_base+0(FP), BX
+	MOVQ         tables_len+8(FP), CX
+	MOVQ         signs_base+24(FP), SI
+	MOVQ         distances_base+48(FP), DI
+	MOVQ         distances_len+56(FP), DX
+	MOVL         $15, AX
+	VMOVD        AX, X1
+	VPBROADCASTB X1, Y1                    // the low nibble of each byte
+
+block:
+	TESTQ DX, DX
+	JLE   done
+	VPXOR Y0, Y0, Y0
+	XORQ  AX, AX
+
+column:
+	VMOVDQU        (SI), Y2
+	PREFETCHT0     2048(SI)
+	VBROADCASTI128 (BX)(AX*1), Y4
+	VBROADCASTI128 16(BX)(AX*1), Y5
+	VPSRLW         $4, Y2, Y3
+	VPAND          Y1, Y2, Y2
+	VPAND          Y1, Y3, Y3
+	VPSHUFB        Y2, Y4, Y2
+	VPSHUFB        Y3, Y5, Y3
+	VPADDUSB       Y2, Y3, Y2
+	VPADDUSB       Y2, Y0, Y0
+	ADDQ           $32, SI
+	ADDQ           $32, AX
+	CMPQ           AX, CX
+	JB             column
+
+	VMOVDQU Y0, (DI)
+	ADDQ    $32, DI
+	SUBQ    $32, DX
+	JMP     block
+
+done:
+	VZEROUPPER
+	RET
