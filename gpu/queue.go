@@ -26,8 +26,10 @@ type job struct {
 type queue struct {
 	slots int // no background job starts while this many jobs of either priority are running
 
-	mu      sync.Mutex // guards the fields below
-	changed sync.Cond
+	mu sync.Mutex // guards the fields below
+	// wake has the idle workers, by the priority that they try first. A query wakes none of the background's:
+	// each has a thread of low priority, which would hold one of Go's processors for as long as the kernel set it aside.
+	wake    [Urgent + 1]sync.Cond
 	waiting [Urgent + 1][]job
 	running int
 	closed  bool
@@ -35,7 +37,9 @@ type queue struct {
 
 func newQueue(slots int) *queue {
 	q := &queue{slots: slots}
-	q.changed.L = &q.mu
+	for p := range q.wake {
+		q.wake[p].L = &q.mu
+	}
 	return q
 }
 
@@ -49,7 +53,7 @@ func (q *queue) push(jobs []job) error {
 	for _, j := range jobs {
 		q.waiting[j.priority] = append(q.waiting[j.priority], j)
 	}
-	q.changed.Broadcast()
+	q.announce()
 	return nil
 }
 
@@ -65,13 +69,13 @@ func (q *queue) take(priorities ...Priority) (job, bool) {
 				q.waiting[p][0] = job{}
 				q.waiting[p] = q.waiting[p][1:]
 				q.running++
-				if p == Urgent && q.ready(Background) {
-					q.changed.Broadcast()
+				if p == Urgent {
+					q.announce()
 				}
 				return j, true
 			}
 		}
-		q.changed.Wait()
+		q.wake[priorities[0]].Wait()
 	}
 	return job{}, false
 }
@@ -80,13 +84,23 @@ func (q *queue) ready(p Priority) bool {
 	return len(q.waiting[p]) > 0 && (p == Urgent || len(q.waiting[Urgent]) == 0 && q.running < q.slots)
 }
 
+// announce wakes the workers that may have a job. One that tries urgent jobs first may take background ones too.
+func (q *queue) announce() {
+	if q.ready(Urgent) || q.ready(Background) {
+		q.wake[Urgent].Broadcast()
+	}
+	if q.ready(Background) {
+		q.wake[Background].Broadcast()
+	}
+}
+
 // finish frees j's slot. A background worker takes its own slot again, so only an urgent job's end wakes the others.
 func (q *queue) finish(j job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.running--
-	if j.priority == Urgent && q.ready(Background) {
-		q.changed.Broadcast()
+	if j.priority == Urgent {
+		q.announce()
 	}
 }
 
@@ -97,7 +111,7 @@ func (q *queue) withdraw(c *call) {
 	for p := range q.waiting {
 		q.waiting[p] = slices.DeleteFunc(q.waiting[p], func(j job) bool { return j.call == c })
 	}
-	q.changed.Broadcast()
+	q.announce()
 }
 
 // close fails the waiting jobs and releases the workers.
@@ -110,6 +124,6 @@ func (q *queue) close() {
 			j.call.done <- ErrClosed
 		}
 		q.waiting[p] = nil
+		q.wake[p].Broadcast()
 	}
-	q.changed.Broadcast()
 }
