@@ -19,7 +19,7 @@ import (
 // A speedRun is the speed command and its flags.
 type speedRun struct {
 	workbench
-	root                  string
+	root, data            string
 	rounds                int
 	settle                time.Duration
 	skipVectors, skipPeer bool
@@ -41,6 +41,7 @@ type speeds struct {
 func speedCommand(flags *flag.FlagSet) action {
 	var s speedRun
 	flags.StringVar(&s.root, "root", "", "the `folder` to index (default Go's own source tree)")
+	flags.StringVar(&s.data, "data", "", "a `folder` in which to keep CodeNavi's index; if it has one, the cold start is left out")
 	flags.IntVar(&s.rounds, "rounds", 5, "how often each request is timed")
 	flags.DurationVar(&s.settle, "settle", 15*time.Second, "the pause before memory counts as settled")
 	flags.BoolVar(&s.skipVectors, "skip-vectors", false, "do not wait for CodeNavi's vectors, and leave out what needs them")

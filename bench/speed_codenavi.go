@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,7 +35,15 @@ func (s speedRun) measureCodeNavi(ctx context.Context) (m speeds, err error) {
 		return m, err
 	}
 	setup := harness.Setup{Bin: s.bin, Home: filepath.Join(s.scratch, "codenavi"), Args: []string{"corpus=" + s.root}}
-	if err := s.coldStart(ctx, setup, &m); err != nil {
+	first := s.coldStart
+	if s.data != "" {
+		if setup.Data, err = filepath.Abs(s.data); err != nil {
+			return m, err
+		} else if _, err := os.Stat(setup.Data); err == nil {
+			first = s.warmStart
+		}
+	}
+	if err := first(ctx, setup, &m); err != nil {
 		return m, err
 	}
 	if m.disk, err = harness.DiskUsage(setup.DataDir()); err != nil {
@@ -73,6 +82,34 @@ func (s speedRun) coldStart(ctx context.Context, setup harness.Setup, m *speeds)
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	return s.finish(ctx, d, client, m)
+}
+
+// warmStart measures the answers of a daemon whose index was kept.
+func (s speedRun) warmStart(ctx context.Context, setup harness.Setup, m *speeds) error {
+	d, err := setup.Start()
+	if err != nil {
+		return err
+	}
+	defer d.Kill()
+	if _, err := awaitService(ctx, d); err != nil {
+		return err
+	}
+	client, err := d.Connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if !s.skipVectors {
+		if _, err := d.WaitVectors(ctx); err != nil {
+			return err
+		}
+	}
+	return s.finish(ctx, d, client, m)
+}
+
+// finish times a daemon that has been waited for, and stops it.
+func (s speedRun) finish(ctx context.Context, d *harness.Daemon, client *harness.Client, m *speeds) error {
 	if !s.skipVectors {
 		if err := s.withVectors(ctx, d, client, m); err != nil {
 			return err
@@ -106,7 +143,7 @@ func (s speedRun) whileFilling(ctx context.Context, d *harness.Daemon, client *h
 
 // withVectors measures a daemon that has all its vectors.
 func (s speedRun) withVectors(ctx context.Context, d *harness.Daemon, client *harness.Client, m *speeds) (err error) {
-	s.progress.Print("CodeNavi: all vectors after ", seconds(m.embedded))
+	s.progress.Print("CodeNavi: all vectors after ", seconds(time.Since(d.Started)))
 	if err := harness.Pause(ctx, s.settle); err != nil {
 		return err
 	}
