@@ -27,6 +27,7 @@ const (
 type Chunk struct {
 	// Root is the folder of its codebase, which a name would not identify for long.
 	Root string `json:"root"`
+	File string `json:"file"`
 	ID   string `json:"chunk_id"`
 }
 
@@ -34,7 +35,6 @@ type Chunk struct {
 type Vote struct {
 	Chunk
 	Codebase string    `json:"codebase"`
-	File     string    `json:"file"`
 	Rating   int       `json:"rating"` // 1 or -1
 	Query    string    `json:"query"`
 	Comment  string    `json:"comment,omitempty"`

@@ -81,7 +81,7 @@ func TestStatsCutTheirListsButNotTheirCounts(t *testing.T) {
 	cast := func(root, id string, rating, times int) {
 		for range times {
 			at := noon.Add(time.Duration(len(box.standings)) * time.Hour)
-			_, err := box.Cast(Vote{Chunk: Chunk{root, id}, Rating: rating, Comment: id, At: at})
+			_, err := box.Cast(Vote{Chunk: Chunk{Root: root, ID: id}, Rating: rating, Comment: id, At: at})
 			must(t, err)
 		}
 	}

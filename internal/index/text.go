@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -95,13 +96,18 @@ func (t *Text) Slice(span outline.Span) string {
 		return ""
 	}
 	first := sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].start > span.Start }) - 1
-	var plain []byte
+	plain, _ := spareBlocks.Get().(*[]byte)
+	defer spareBlocks.Put(plain)
+	*plain = (*plain)[:0]
 	for i := first; i < len(t.blocks) && t.blocks[i].start < span.End; i++ {
-		plain = t.AppendBlock(plain, i)
+		*plain = t.AppendBlock(*plain, i)
 	}
 	base := t.blocks[first].start
-	return string(plain[span.Start-base : span.End-base])
+	return string((*plain)[span.Start-base : span.End-base])
 }
+
+// spareBlocks keeps a search, which slices some tens of texts, from leaving a block of garbage for each.
+var spareBlocks = sync.Pool{New: func() any { return new([]byte) }}
 
 // LineRange returns those of the lines from first to last that exist, without their line ends.
 func (t *Text) LineRange(first, last int) []string {

@@ -44,7 +44,7 @@ func (s *Segment) SetVectors(file int, rows []vector.Vector) {
 		if s.vectors.Load() == nil {
 			s.vectors.Store(&vectors{matrix: vector.NewMatrix(s.ChunkCount(), len(row))})
 		}
-		copy(s.Matrix().Row(int(s.firstChunk[file])+i), row)
+		s.Matrix().Set(int(s.firstChunk[file])+i, row)
 	}
 	s.embedded[file].Store(true)
 }

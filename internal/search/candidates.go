@@ -31,8 +31,9 @@ type fileCandidate struct {
 	defined     float32
 	frames      []frame
 	title       title
-	// bestKeywords is the score of its best chunk, once its chunks are picked.
-	bestKeywords float32
+	// picks are its chunks that may be hits, in order. If byPathAlone, none matches, and the first or the nearest stands for the file.
+	picks       []*candidate
+	byPathAlone bool
 
 	values []float32 // of its signals
 }
@@ -43,6 +44,8 @@ type candidate struct {
 	file  *fileCandidate
 	n     int // in the file's outline
 	chunk outline.Chunk
+	name  float32 // how far its symbol's name agrees with the query
+	code  string  // once it has been read
 	// quote is how much of the query it quotes, or zero if its text has not been read.
 	quote float32
 
@@ -52,39 +55,77 @@ type candidate struct {
 	sum     float32
 }
 
-// retrieve returns the files that may hold the best hits, in the order of their paths.
-func (s *Scope) retrieve(r *reading, query vector.Vector, all []*evidence, limit int) []*fileCandidate {
-	priors, frames := r.wanted.priors(), trace(r.citations, all)
-	refs := slices.AppendSeq(r.bestByKeywords(all, &priors, limit), maps.Keys(frames))
-	if query != nil {
-		for _, near := range s.nearest(query, &priors, max(byMeaning, limit)) {
-			p := near.Item.part
-			refs = append(refs, fileRef{all[slices.Index(s.parts, p)], p.FileOf(near.Item.n)})
-		}
+func (c *candidate) text() string {
+	if c.code == "" {
+		c.code = c.file.Text.Slice(c.chunk.Span)
 	}
-	slices.SortFunc(refs, compareFileRefs)
+	return c.code
+}
 
-	var files []*fileCandidate
-	for _, ref := range slices.Compact(refs) {
-		first, end := ref.Chunks(ref.n)
-		if first == end {
-			continue
-		}
-		f := &fileCandidate{
-			File: ref.file(ref.n), fileEvidence: ref.files[ref.n], query: r, chunks: ref.chunks[first:end],
-			frames: frames[ref], values: make([]float32, len(fileSignals)),
-		}
-		f.title = r.matchTitle(f.Path)
-		f.findDefinitions()
-		if query != nil && ref.Embedded(ref.n) {
-			f.cosines = make([]float32, end-first)
-			for i := range f.cosines {
-				f.cosines[i] = vector.Similarity(query, ref.Matrix().Row(first+i))
-			}
-		}
-		files = append(files, f)
+// A field is the files that may hold a query's best hits.
+type field struct {
+	*reading
+	all     []*evidence
+	priors  priors
+	frames  map[fileRef][]frame
+	perFile int
+	files   map[fileRef]*fileCandidate
+}
+
+func (r *reading) fieldByKeywords(all []*evidence, limit int) *field {
+	f := &field{reading: r, all: all, priors: r.wanted.priors(), frames: trace(r.citations, all), files: map[fileRef]*fileCandidate{}}
+	refs := slices.AppendSeq(r.bestByKeywords(all, &f.priors, limit), maps.Keys(f.frames))
+	slices.SortFunc(refs, compareFileRefs)
+	refs = slices.DeleteFunc(slices.Compact(refs), func(ref fileRef) bool { return len(ref.File(ref.n).Outline.Chunks) == 0 })
+	f.perFile = max(perFile, 1+limit/max(len(refs), 1))
+	for _, ref := range refs {
+		f.add(ref)
 	}
-	return files
+	return f
+}
+
+// addMeaning adds the files of the chunks that are nearest to a query, and the nearest chunk of every file.
+func (f *field) addMeaning(query vector.Vector, nearest []topk.Scored[chunkRef]) {
+	for _, near := range nearest {
+		p := near.Item.part
+		e := f.all[slices.IndexFunc(f.all, func(e *evidence) bool { return e.part == p })]
+		if ref := (fileRef{e, p.FileOf(near.Item.n)}); f.files[ref] == nil {
+			f.add(ref)
+		}
+	}
+	for ref, file := range f.files {
+		if file.cosines = ref.cosines(query); file.cosines == nil {
+			continue
+		} else if file.byPathAlone {
+			file.picks = nil
+		}
+		file.pick(slices.Index(file.cosines, slices.Max(file.cosines)))
+	}
+}
+
+func (f *field) add(ref fileRef) {
+	first, end := ref.Chunks(ref.n)
+	file := &fileCandidate{
+		File: ref.file(ref.n), fileEvidence: ref.files[ref.n], query: f.reading, chunks: ref.chunks[first:end],
+		frames: f.frames[ref], values: make([]float32, len(fileSignals)),
+	}
+	file.title = f.matchTitle(file.Path)
+	file.findDefinitions()
+	file.pickByWords(f.perFile)
+	f.files[ref] = file
+}
+
+// cosines returns the likeness to a query of each of a file's chunks, or nil if they have no vectors.
+func (f fileRef) cosines(query vector.Vector) []float32 {
+	if !f.Embedded(f.n) {
+		return nil
+	}
+	first, end := f.Chunks(f.n)
+	cosines := make([]float32, end-first)
+	for i := range cosines {
+		cosines[i] = vector.Similarity(query, f.Matrix().Row(first+i))
+	}
+	return cosines
 }
 
 // bestByKeywords returns the files that match best as a whole, and those with the best single chunks.
@@ -98,14 +139,10 @@ func (r *reading) bestByKeywords(all []*evidence, priors *priors, limit int) []f
 			if f.terms|f.title|f.folder == 0 {
 				continue
 			}
-			var best float32
-			for chunk, end := e.Chunks(n); chunk < end; chunk++ {
-				best = max(best, e.chunks[chunk].keywords)
-			}
 			bonus := titleWorth*r.weightOf(f.title) + folderWorth*r.weightOf(f.folder) + nameWorth*r.weightOf(f.names&r.nameTerms)
 			prior := priors[e.File(n).Role]
-			wholes.Offer(fileRef{e, n}, prior*(best+f.keywords+bonus))
-			singles.Offer(fileRef{e, n}, prior*best)
+			wholes.Offer(fileRef{e, n}, prior*(f.bestKeywords+f.keywords+bonus))
+			singles.Offer(fileRef{e, n}, prior*f.bestKeywords)
 		}
 	}
 	var refs []fileRef
@@ -115,36 +152,37 @@ func (r *reading) bestByKeywords(all []*evidence, priors *priors, limit int) []f
 	return refs
 }
 
-// pick returns the file's chunks that may be hits: the k best by keywords, the nearest, and those that define or are cited.
-// The first chunk stands for a file of which only the path matches.
-func (f *fileCandidate) pick(k int) []*candidate {
+// pickByWords picks the k best chunks by keywords, and those that define or are cited.
+func (f *fileCandidate) pickByWords(k int) {
 	best := topk.New(k, cmp.Compare[int])
 	for n, c := range f.chunks {
 		if c.keywords > 0 {
 			best.Offer(n, c.keywords)
 		}
 	}
-	picks := slices.Collect(maps.Keys(f.definitions))
 	for _, scored := range best.Sorted() {
-		picks, f.bestKeywords = append(picks, scored.Item), max(f.bestKeywords, scored.Score)
+		f.pick(scored.Item)
 	}
-	if f.cosines != nil {
-		picks = append(picks, slices.Index(f.cosines, slices.Max(f.cosines)))
+	for n := range f.definitions {
+		f.pick(n)
 	}
 	for _, frame := range f.frames {
 		if n := slices.IndexFunc(f.Outline.Chunks, frame.isIn); n >= 0 {
-			picks = append(picks, n)
+			f.pick(n)
 		}
 	}
-	if len(picks) == 0 {
-		picks = []int{0}
+	if f.byPathAlone = len(f.picks) == 0; f.byPathAlone {
+		f.pick(0)
 	}
-	slices.Sort(picks)
-	var candidates []*candidate
-	for _, n := range slices.Compact(picks) {
-		candidates = append(candidates, &candidate{
-			chunkEvidence: f.chunks[n], file: f, n: n, chunk: f.Outline.Chunks[n], values: make([]float32, len(chunkSignals)),
-		})
+}
+
+// pick makes chunk n a candidate, unless it is one.
+func (f *fileCandidate) pick(n int) {
+	at, picked := slices.BinarySearchFunc(f.picks, n, func(c *candidate, n int) int { return cmp.Compare(c.n, n) })
+	if picked {
+		return
 	}
-	return candidates
+	c := &candidate{chunkEvidence: f.chunks[n], file: f, n: n, chunk: f.Outline.Chunks[n], values: make([]float32, len(chunkSignals))}
+	c.name = c.nameAgreement()
+	f.picks = slices.Insert(f.picks, at, c)
 }

@@ -32,7 +32,8 @@ type chunkEvidence struct {
 }
 
 type fileEvidence struct {
-	keywords float32
+	// keywords is the score of the whole file, and bestKeywords that of its best chunk.
+	keywords, bestKeywords float32
 	// spread is the sum of each term's weight times the share of the file's chunks that have it.
 	spread                      float32
 	terms, names, title, folder termSet
@@ -115,6 +116,9 @@ func (e *evidence) scoreChunks(tallies []tally, t term, bit termSet, meanLength 
 		}
 		c.terms |= bit
 		c.keywords += t.weight * saturate(count, chunkSaturation)
+		if f := &e.files[file]; c.keywords > f.bestKeywords {
+			f.bestKeywords = c.keywords
+		}
 	}
 	return tallies
 }

@@ -75,6 +75,10 @@ func bagOfWords(text string) vector.Vector {
 	return vector.Quantize(counts)
 }
 
+func meaning(text string) func() vector.Vector {
+	return func() vector.Vector { return bagOfWords(text) }
+}
+
 func embedded(segment *index.Segment) *index.Segment {
 	for n := range segment.FileCount() {
 		var rows []vector.Vector
@@ -107,7 +111,7 @@ func answers(t *rapid.T, snapshot *index.Snapshot) []string {
 		for _, r := range references {
 			say("reference", r.Path, r.Line, tally, err)
 		}
-		for _, q := range []search.Query{{Text: "Server.Close"}, {Text: "client orders"}, {Text: "stop the listener", Vector: bagOfWords("func close server")}} {
+		for _, q := range []search.Query{{Text: "Server.Close"}, {Text: "client orders"}, {Text: "stop the listener", Vector: meaning("func close server")}} {
 			for _, hit := range scope.Rank(q, 10) {
 				say(q.Text, hit.Path, hit.Chunk, hit.Score, hit.Signals)
 			}
@@ -161,7 +165,7 @@ func TestAGraphServesOnlyLiveFiles(t *testing.T) {
 	}
 	const path = "docs/guide.md"
 	finds := func(s *index.Snapshot) bool {
-		hits := scopeOf(s, search.Filter{}).Rank(search.Query{Text: "zeppelin", Vector: bagOfWords(shop[path])}, 50)
+		hits := scopeOf(s, search.Filter{}).Rank(search.Query{Text: "zeppelin", Vector: meaning(shop[path])}, 50)
 		return slices.ContainsFunc(hits, func(hit search.Hit) bool { return hit.Path == path })
 	}
 	if before, after := finds(snapshot), finds(snapshot.Without([]string{path})); !before || after {

@@ -19,8 +19,11 @@ type Query struct {
 	Text string
 	// Aliases are other names for what the text speaks of. They count, but for less.
 	Aliases []string
-	// Vector is the text's embedding. If it is nil, keywords alone decide.
-	Vector vector.Vector
+	// Vector waits for the text's embedding. It is called at most once, after the work that keywords take, which it can thus overlap.
+	// If it is nil or returns nil, keywords alone decide.
+	Vector func() vector.Vector
+	// Exact keeps a large scan from being sifted.
+	Exact bool
 }
 
 // A term is one of a query's terms.

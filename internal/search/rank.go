@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -12,6 +13,8 @@ import (
 type Hit struct {
 	File
 	Chunk outline.Chunk
+	// Code is the chunk's text.
+	Code string
 	// Score is from 0 to 1, and comparable only with the other hits of the same search.
 	Score float32
 	// Signals are the reasons for the score, without those whose value is 0.
@@ -32,35 +35,57 @@ type Signal struct {
 const readBest, readFullest = 12, 6
 
 // Rank returns at most limit chunks that answer a query, the best first.
+// It ranks by keywords while the query is being embedded, which leaves little to work out once the vector has come.
 func (s *Scope) Rank(q Query, limit int) []Hit {
 	r := s.read(q)
 	all := s.gather(r.terms)
 	defer release(all)
 
-	files := s.retrieve(r, q.Vector, all, limit)
-	var candidates []*candidate
-	for _, f := range files {
-		candidates = append(candidates, f.pick(max(perFile, 1+limit/len(files)))...)
-	}
-	measure(fileSignals, files, func(f *fileCandidate) []float32 { return f.values })
-	order(candidates)
-	if len(r.wording.starts) > 0 {
-		for _, c := range worthReading(candidates) {
-			c.quote = r.wording.quotedIn(c.file.Text.Slice(c.chunk.Span))
+	field := r.fieldByKeywords(all, limit)
+	ranked := field.rank()
+	if q.Vector != nil {
+		scan := s.scan()
+		if query := q.Vector(); query != nil {
+			field.addMeaning(query, scan.nearest(query, &field.priors, max(byMeaning, limit), q.Exact))
+			ranked = field.rank()
 		}
-		order(candidates)
 	}
-
-	hits := make([]Hit, min(limit, len(candidates)))
+	hits := make([]Hit, min(limit, len(ranked)))
 	for i := range hits {
-		hits[i] = candidates[i].hit()
+		hits[i] = ranked[i].hit()
 	}
 	return hits
 }
 
-// order scores candidates and sorts them, the best first.
-func order(candidates []*candidate) {
-	slices.SortFunc(candidates, byPlace) // sums of floats depend on their order
+// rank returns the field's candidates, the best first.
+func (f *field) rank() []*candidate {
+	files := slices.SortedFunc(maps.Values(f.files), func(a, b *fileCandidate) int { return compareFiles(a.File, b.File) })
+	measure(fileSignals, files, func(f *fileCandidate) []float32 { return f.values })
+	var candidates []*candidate
+	for _, file := range files {
+		candidates = append(candidates, file.picks...)
+	}
+	ranked := order(candidates)
+	if len(f.wording.starts) > 0 && f.findQuotes(worthReading(ranked)) {
+		ranked = order(candidates)
+	}
+	return ranked
+}
+
+// findQuotes reads those of some candidates that are still unread, and reports whether any quotes the query.
+func (r *reading) findQuotes(candidates []*candidate) (found bool) {
+	for _, c := range candidates {
+		if c.code == "" {
+			c.quote = r.wording.quotedIn(c.text())
+			found = found || c.quote > 0
+		}
+	}
+	return found
+}
+
+// order scores candidates and returns them, the best first. They must come in a fixed order, since sums of floats depend on it.
+func order(candidates []*candidate) []*candidate {
+	candidates = slices.Clone(candidates)
 	measure(chunkSignals, candidates, func(c *candidate) []float32 { return c.values })
 	for _, c := range candidates {
 		c.sum = dot(fileSignals, c.file.values) + dot(chunkSignals, c.values)
@@ -74,10 +99,7 @@ func order(candidates []*candidate) {
 		repeats[c.file]++
 	}
 	slices.SortStableFunc(candidates, bySum)
-}
-
-func byPlace(a, b *candidate) int {
-	return cmp.Or(compareFiles(a.file.File, b.file.File), cmp.Compare(a.n, b.n))
+	return candidates
 }
 
 // worthReading takes candidates in order.
@@ -125,7 +147,7 @@ func (c *candidate) hit() Hit {
 		signals = append(signals, Signal{Name: "repeat", Value: c.repeats, Weight: repeatWeight, Fixed: true})
 	}
 	score := 1 / (1 + math.Exp(float64(evenSum-c.sum)/softness))
-	return Hit{File: c.file.File, Chunk: c.chunk, Score: float32(score), Signals: signals, Weak: c.isWeak()}
+	return Hit{File: c.file.File, Chunk: c.chunk, Code: c.text(), Score: float32(score), Signals: signals, Weak: c.isWeak()}
 }
 
 // isWeak judges a candidate on its own: by the share of the query's words that it has, with those that no file has counted in,

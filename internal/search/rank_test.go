@@ -60,7 +60,7 @@ func TestSignalsAccountForTheOrder(t *testing.T) {
 	for _, query := range queries {
 		_, text, _ := strings.Cut(query, "\n")
 		lastSum, lastScore := math.Inf(1), float32(1)
-		for _, hit := range scopeOf(snapshot, search.Filter{}).Rank(search.Query{Text: text, Vector: bagOfWords(text)}, 20) {
+		for _, hit := range scopeOf(snapshot, search.Filter{}).Rank(search.Query{Text: text, Vector: meaning(text)}, 20) {
 			var sum float64
 			for _, s := range hit.Signals {
 				sum += float64(s.Value * s.Weight)
@@ -78,7 +78,7 @@ func TestFilesWithoutVectorsRankAsByKeywords(t *testing.T) {
 	scope := scopeOf(snapshotOf(t, files), search.Filter{})
 	const text = "send bounced messages again"
 	same := func(a, b search.Hit) bool { return describe(a) == describe(b) && a.Score == b.Score }
-	if with, without := scope.Rank(search.Query{Text: text, Vector: bagOfWords(text)}, 10), scope.Rank(search.Query{Text: text}, 10); len(with) == 0 || !slices.EqualFunc(with, without, same) {
+	if with, without := scope.Rank(search.Query{Text: text, Vector: meaning(text)}, 10), scope.Rank(search.Query{Text: text}, 10); len(with) == 0 || !slices.EqualFunc(with, without, same) {
 		t.Errorf("with the query's vector: %v\nwithout: %v", with, without)
 	}
 }

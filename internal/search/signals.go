@@ -64,7 +64,7 @@ var chunkSignals = []signal[*candidate]{
 	{"best_in_file", 1.5, 0, func(c *candidate) float32 { return ratio(c.keywords, c.file.bestKeywords) }},
 	{"coverage", 2.2, 0, func(c *candidate) float32 { return c.file.query.share(c.termsWithPath()) }},
 	{"identifiers", 1.1, 0, func(c *candidate) float32 { return c.file.query.shareOf(c.file.query.wholeTerms, c.terms) }},
-	{"name", 1.2, 0, (*candidate).nameAgreement},
+	{"name", 1.2, 0, func(c *candidate) float32 { return c.name }},
 	{"definition", 0.5, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(!c.file.query.isName) }},
 	{"lookup", 2.6, 0, func(c *candidate) float32 { return c.file.definitions[c.n] * oneIf(c.file.query.isName) }},
 	{"meaning", 3.5, centred, (*candidate).meaning},

@@ -93,6 +93,20 @@ func TestAVoteAsTypedOrOutOfDate(t *testing.T) {
 	contains(t, f.call("submit_feedback", voteOn(hit, 1, "")).Text, "Recorded +1", "moves no result")
 }
 
+func TestAVoteUnderTheWrongFileMovesNothing(t *testing.T) {
+	f := serving(t, refunds)
+	f.write("app/other.py", "x = 1\n")
+	hit := f.hits(`{"query": "refund"}`)[0]
+	mistaken := hit
+	mistaken.File = "other.py"
+	for range 3 {
+		contains(t, f.call("submit_feedback", voteOn(mistaken, -1, "")).Text, "moves no result")
+	}
+	if best := f.hits(`{"query": "refund"}`)[0]; best != hit {
+		t.Errorf("the best hit was %+v, and is %+v", hit, best)
+	}
+}
+
 func TestVotesBelongToTheirCodebase(t *testing.T) {
 	f := serving(t, refunds)
 	f.write("web/refund.py", refunds["refund.py"])

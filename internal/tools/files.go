@@ -39,7 +39,9 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 		}
 		hits, total = q.FilesWhere(func(path string) bool { return glob.Match(path, false) != nil }, limit)
 	} else {
-		hits = q.FilesLike(c.embedQuery(ctx, q, asked), limit)
+		query, end := c.beginQuery(ctx, q, asked)
+		defer end()
+		hits = q.FilesLike(query, limit)
 	}
 
 	var near []string

@@ -18,17 +18,21 @@ func (c call) hitOf(hit search.Hit, stale bool) api.Hit {
 	return api.Hit{
 		File: hit.Path, LineStart: int(hit.Chunk.Lines.First), LineEnd: int(hit.Chunk.Lines.Last),
 		ChunkType: kind, ChunkName: name, Language: string(hit.Language), SourceType: string(search.TypeOf(hit.File.File)),
-		Score: rounded(hit.Score), ChunkID: chunkID(hit.File, hit.Chunk), Code: codeOf(hit.File, hit.Chunk), Codebase: c.label(hit.Codebase), Stale: stale,
+		Score: rounded(hit.Score), ChunkID: idOf(hit), Code: codeOf(hit), Codebase: c.label(hit.Codebase), Stale: stale,
 	}
 }
 
-func codeOf(f search.File, chunk outline.Chunk) string {
-	return strings.TrimSuffix(f.Text.Slice(chunk.Span), "\n")
+func codeOf(hit search.Hit) string { return strings.TrimSuffix(hit.Code, "\n") }
+
+func chunkID(f search.File, chunk outline.Chunk) string {
+	return idOf(search.Hit{File: f, Chunk: chunk, Code: f.Text.Slice(chunk.Span)})
 }
 
-// chunkID outlasts edits elsewhere in the file. Votes are stored under it, so a change to its recipe would orphan them.
-func chunkID(f search.File, chunk outline.Chunk) string {
-	return fmt.Sprintf("%016x", xxhash.Sum64String(f.Codebase+"\x00"+f.Path+"\x00"+f.Outline.QualifiedName(chunk.Symbol, ".")+"\x00"+codeOf(f, chunk)))
+// idOf returns the id of a hit's chunk, which outlasts edits elsewhere in the file.
+// Votes are stored under it, so a change to its recipe would orphan them.
+func idOf(hit search.Hit) string {
+	name := hit.Outline.QualifiedName(hit.Chunk.Symbol, ".")
+	return fmt.Sprintf("%016x", xxhash.Sum64String(hit.Codebase+"\x00"+hit.Path+"\x00"+name+"\x00"+codeOf(hit)))
 }
 
 // filePart is the type of a chunk that is no one symbol.

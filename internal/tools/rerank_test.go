@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/codenavi/codenavi/internal/alias"
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/embed/embedtest"
 	"github.com/codenavi/codenavi/internal/model"
@@ -50,5 +51,10 @@ func TestReranker(t *testing.T) {
 	}
 	if got := filesOf(f.hits(`{"query": "what is the capital of France", "limit": 1}`)); !slices.Equal(got, []string{"cities.txt"}) {
 		t.Errorf("the one best hit is %v", got)
+	}
+
+	f.Aliases = alias.NewTable(map[string][]string{"hq": {"capital of France"}})
+	if best := f.hits(`{"query": "hq"}`)[0]; best.File != "cities.txt" || best.Score < 0.5 {
+		t.Errorf("by an alias, the best hit is %+v", best)
 	}
 }

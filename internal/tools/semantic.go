@@ -28,7 +28,9 @@ func (c call) semanticSearch(ctx context.Context, args api.SearchArgs) (api.Answ
 	if err != nil {
 		return api.Answer{}, err
 	}
-	aliases, query := c.Aliases.Expand(text), c.embedQuery(ctx, q, text)
+	query, end := c.beginQuery(ctx, q, text)
+	defer end()
+	aliases := c.Aliases.Expand(text)
 	query.Aliases = aliases.Names
 	ranked := c.rank(ctx, q, query, bounded(args.Limit, usualHits, mostHits))
 	hits := ranked.hits
@@ -93,7 +95,7 @@ func rowsOf(left []api.Hit, ranked []search.Hit, explain bool) []api.SearchRow {
 		rows[i] = api.SearchRow{FilePath: hit.File, Hit: hit}
 		if explain {
 			at := slices.IndexFunc(ranked, func(r search.Hit) bool { // a file that repeats itself repeats its ids
-				return int(r.Chunk.Lines.First) == hit.LineStart && r.Path == hit.File && chunkID(r.File, r.Chunk) == hit.ChunkID
+				return int(r.Chunk.Lines.First) == hit.LineStart && r.Path == hit.File && idOf(r) == hit.ChunkID
 			})
 			rows[i].Signals = signalRows(ranked[at].Signals)
 		}

@@ -26,7 +26,7 @@ func (c call) keywordFallback(q *inquiry, aliases alias.Expansion, hits []search
 		if listed[hit.File] || sourceType == search.Doc && wanted != search.Doc {
 			continue
 		}
-		names := aliases.NamesIn(hit.Path + "\n" + codeOf(hit.File, hit.Chunk))
+		names := aliases.NamesIn(hit.Path + "\n" + codeOf(hit))
 		if len(names) == 0 {
 			continue
 		}

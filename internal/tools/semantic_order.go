@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/feedback"
@@ -43,17 +44,22 @@ func (c call) rank(ctx context.Context, q *inquiry, query search.Query, limit in
 	}
 	r := ranking{weak: hits[0].Weak}
 	if reranker.State != api.ModelOff {
-		if err := c.rerank(ctx, query.Text, hits); err != nil {
+		if err := c.rerank(ctx, withAliases(query), hits); err != nil {
 			r.rerankSkipped, q.notes = true, append(q.notes, "not reranked, because "+err.Error())
 		}
 	}
 	if hits = head(hits, listed); len(demoted) > 0 {
 		hits = demote(hits, func(hit search.Hit) bool {
-			return demoted[feedback.Chunk{Root: q.viewOf(hit.File).of.Root, ID: chunkID(hit.File, hit.Chunk)}]
+			return demoted[feedback.Chunk{Root: q.viewOf(hit.File).of.Root, File: hit.Path, ID: idOf(hit)}]
 		})
 	}
 	r.hits = head(hits, limit)
 	return r
+}
+
+// withAliases returns a query's text and its other names, without which a reranker would reject what an alias found.
+func withAliases(query search.Query) string {
+	return strings.Join(append([]string{query.Text}, query.Aliases...), " ")
 }
 
 // rerank sorts the best hits by the cross-encoder's logits. If it fails, they are as they were.
@@ -68,7 +74,7 @@ func (s *Service) rerank(ctx context.Context, query string, hits []search.Hit) e
 	best := head(hits, rerankDepth)
 	passages := make([]string, len(best))
 	for i, hit := range best {
-		passages[i] = hit.Path + "\n" + hit.Outline.QualifiedName(hit.Chunk.Symbol, hit.Language.Separator()) + "\n" + codeOf(hit.File, hit.Chunk)
+		passages[i] = hit.Path + "\n" + hit.Outline.QualifiedName(hit.Chunk.Symbol, hit.Language.Separator()) + "\n" + codeOf(hit)
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.RerankTimeout)
 	defer cancel()

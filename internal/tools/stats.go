@@ -11,6 +11,7 @@ import (
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/search"
 	"github.com/codenavi/codenavi/internal/source"
 	"github.com/codenavi/codenavi/internal/vector"
 )
@@ -32,7 +33,7 @@ func (c call) indexStats(ctx context.Context, args api.InCodebase) (api.Answer, 
 		stats []api.Stats
 	)
 	for i, status := range c.statuses(ctx, codebases) {
-		s := statsOf(view{View: codebases[i].View(), of: codebases[i]}, status)
+		s := c.statsOf(view{View: codebases[i].View(), of: codebases[i]}, status)
 		renderStats(&p, s)
 		stats = append(stats, s)
 	}
@@ -42,9 +43,9 @@ func (c call) indexStats(ctx context.Context, args api.InCodebase) (api.Answer, 
 	}), nil
 }
 
-func statsOf(v view, status api.CodebaseStatus) api.Stats {
+func (c call) statsOf(v view, status api.CodebaseStatus) api.Stats {
 	s := api.Stats{
-		CodebaseStatus: status, VectorSearch: describeVectorSearch(v), Languages: tallyBy(v, languageOf),
+		CodebaseStatus: status, VectorSearch: c.describeVectorSearch(v), Languages: tallyBy(v, languageOf),
 		LargestFiles: head(tallyBy(v, pathOf), mostExamples), Skips: skipGroups(v.Remarks), Warnings: []api.FileNote{},
 	}
 	types := map[string]int{}
@@ -70,7 +71,7 @@ func statsOf(v view, status api.CodebaseStatus) api.Stats {
 	return s
 }
 
-func describeVectorSearch(v view) string {
+func (s *Service) describeVectorSearch(v view) string {
 	var kept, dropped []vector.Trial
 	for _, p := range v.Parts() {
 		if graph, trial := p.Graph(); graph != nil {
@@ -81,9 +82,12 @@ func describeVectorSearch(v view) string {
 	}
 	byRecall := func(a, b vector.Trial) int { return cmp.Compare(a.Recall, b.Recall) }
 	text := "exact scan"
+	if !s.scansExactly() && v.Vectors() > search.SiftAbove {
+		text = "scan, sifted by signs"
+	}
 	if len(kept) > 0 {
-		text = fmt.Sprintf("HNSW graphs for %d of %d segments (recall@10 at least %.2f); exact scan for the rest and for filtered queries",
-			len(kept), len(v.Parts()), slices.MinFunc(kept, byRecall).Recall)
+		text = fmt.Sprintf("HNSW graphs for %d of %d segments (recall@10 at least %.2f); for the rest and for filtered queries: %s",
+			len(kept), len(v.Parts()), slices.MinFunc(kept, byRecall).Recall, text)
 	}
 	if len(dropped) > 0 {
 		best := slices.MaxFunc(dropped, byRecall)
