@@ -56,6 +56,17 @@ func TestSpeed(t *testing.T) {
 		})
 	}
 
+	t.Run("kept data", func(t *testing.T) {
+		data := filepath.Join(t.TempDir(), "data")
+		for _, coldStart := range []string{`[\d.]+ s`, "–"} {
+			report, err := speed(t, "-data", data)
+			if err != nil {
+				t.Fatal(err)
+			}
+			expect(t, report, `^\| Cold start to searchable \| `+coldStart+` \|`, "^\\| `semantic_search`, median \\| [\\d.]+ ms")
+		}
+	})
+
 	t.Run("without a model", func(t *testing.T) {
 		t.Setenv("CODENAVI_EMBEDDING_MODEL", "none")
 		if report, err := speed(t); err == nil || !strings.Contains(err.Error(), "embedding model is needed") || report != "" {
