@@ -4,7 +4,7 @@ package index
 //
 //	version
 //	files     count, then for each: path, content key, size, blocks, symbols, chunks, and each chunk's length
-//	postings  of terms, of terms in paths, of trigrams, and of symbol names (see postings.go)
+//	postings  of terms, of terms in paths, of trigrams, of symbol names, and of links (see postings.go)
 //	names     see names.go
 //
 // It holds nothing that cannot be built again from the files' contents.
@@ -21,7 +21,7 @@ import (
 
 // segmentVersion must be raised with any change to the encoding, or to the terms or trigrams of some text.
 // Segments of other versions are built again, with no parsing.
-const segmentVersion = 2
+const segmentVersion = 3
 
 // Build returns a segment for files that have distinct paths, and the record from which DecodeSegment makes it again.
 func Build(files []File) (*Segment, []byte) {
@@ -44,6 +44,7 @@ func encodeSegment(files []File) []byte {
 		terms, pathTerms        = newTermBuilder(), newTermBuilder()
 		trigrams                = newTrigramBuilder()
 		names                   = nameBuilder{byName: map[string]int{}}
+		links                   = linkBuilder{byKey: map[uint64]int32{}}
 		chunks, blocks, symbols int
 		text                    []byte
 	)
@@ -59,6 +60,7 @@ func encodeSegment(files []File) []byte {
 		}
 		pathTerms.addPath(n, f.Path)
 		names.addSymbols(symbols, f.Outline.Symbols)
+		links.addFile(n, symbols, &files[n])
 		lengths := terms.addChunks(chunks, text, &f.Outline)
 
 		w.Text(f.Path)
@@ -72,7 +74,7 @@ func encodeSegment(files []File) []byte {
 		}
 		chunks, blocks, symbols = chunks+len(lengths), blocks+f.Text.Blocks(), symbols+len(f.Outline.Symbols)
 	}
-	for _, drafts := range [][]draft{terms.drafts, pathTerms.drafts, trigrams.drafts, names.drafts} {
+	for _, drafts := range [][]draft{terms.drafts, pathTerms.drafts, trigrams.drafts, names.drafts, links.drafts} {
 		writePostings(&w, drafts)
 	}
 	w.Text(names.names.String())
@@ -117,7 +119,7 @@ func DecodeSegment(record []byte, resolve func(path string, key Key) File) (*Seg
 	}
 	s.ID = string(identity.Sum(nil)[:16])
 	s.terms, s.pathTerms, s.trigrams, s.symbols = readPostings(r), readPostings(r), readPostings(r), readPostings(r)
-	s.names = r.Text()
+	s.links, s.names = readPostings(r), r.Text()
 	if err := r.Close(); err != nil {
 		return nil, fmt.Errorf("decode segment: %w", err)
 	}

@@ -22,8 +22,8 @@ type Segment struct {
 	fileLengths                         []uint32
 	size                                int // of all the texts
 
-	terms, pathTerms, trigrams, symbols postings
-	names                               string
+	terms, pathTerms, trigrams, symbols, links postings
+	names                                      string
 
 	filling  sync.Mutex // held to write vectors
 	vectors  atomic.Pointer[vectors]

@@ -69,16 +69,25 @@ var layers = [][]rule{
 		{pkg: "internal/vector", never: impure},
 	},
 	{
+		{pkg: "internal/facts", never: impure, notItself: disk},
+	},
+	{
 		{pkg: "internal/index", never: impure, notItself: disk},
 		{pkg: "internal/syntax", never: []string{"store", "watch", "gpu", "rpc", "internal/api", "internal/source"}},
 		{pkg: "internal/syntax/chunk", notItself: disk},
+		{pkg: "internal/syntax/extract", notItself: disk},
 		{pkg: "internal/syntax/grammar"},
 		{pkg: "internal/syntax/lines", notItself: disk},
 		{pkg: "internal/syntax/mixed", notItself: disk},
 		{pkg: "internal/syntax/parse", notItself: disk},
+		{pkg: "internal/syntax/pattern", notItself: disk},
 		{pkg: "internal/syntax/preprocess", notItself: disk},
 		{pkg: "internal/syntax/prose", notItself: disk},
 		{pkg: "internal/syntax/sketch", notItself: disk},
+	},
+	{
+		{pkg: "internal/resolve", never: impure, notItself: disk},
+		{pkg: "internal/snapshottest"},
 	},
 	{
 		{pkg: "internal/entrypoint", never: []string{"store", "watch", "rpc"}, notItself: disk},

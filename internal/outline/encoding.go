@@ -7,6 +7,7 @@ package outline
 //	         the parent (0 for none), kind, visibility, span, lines, name start,
 //	         signature, doc
 //	chunks   count, then for each: span, lines, symbol + 1
+//	facts    if there are any
 //
 // A span is its start, as a signed distance from the start of the item before
 // (or, inside a symbol, from the symbol's own), then its length. Lines are written alike.
@@ -55,6 +56,9 @@ func (o *Outline) Encode() []byte {
 		w.Uint(uint64(c.Symbol + 1))
 		previous = c
 	}
+	if len(o.Facts) > 0 {
+		w.Bytes(o.Facts)
+	}
 	return w.Record
 }
 
@@ -85,6 +89,9 @@ func Decode(record []byte, textSize int) (Outline, error) {
 			Symbol: int32(d.upTo(len(o.Symbols))) - 1,
 		}
 		o.Chunks[i] = previous
+	}
+	if d.More() {
+		o.Facts = d.Bytes()
 	}
 	if err := d.Close(); err != nil {
 		return Outline{}, err

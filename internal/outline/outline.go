@@ -16,6 +16,8 @@ type Outline struct {
 	Chunks []Chunk
 	// Symbols are ordered by where they start, a parent before its children.
 	Symbols []Symbol
+	// Facts are what the text says about names, as package facts encodes them.
+	Facts []byte
 }
 
 // A Span is the bytes [Start, End) of a text.
@@ -62,6 +64,9 @@ type Symbol struct {
 	Signature Span   // the declaration up to its body
 	Doc       Span   // the doc comment or docstring with its markers; empty if there is none
 }
+
+// HasBody tells a definition from a prototype, which ends with its signature and perhaps a semicolon.
+func (s *Symbol) HasBody() bool { return s.Span.End > s.Signature.End+1 }
 
 // QualifiedName joins the names that lead to symbol i, outermost first.
 func (o *Outline) QualifiedName(i int32, separator string) string {

@@ -192,9 +192,9 @@ func (d *definition) claim(m *mention, plain bool) float32 {
 		declared.Visibility == outline.Private && d.File != m.from.File,
 		d.Language == language.Go && !beside && m.qualifier == "":
 		return 0
-	case declared.Kind == outline.Method && !hasBody(declared):
+	case declared.Kind == outline.Method && !declared.HasBody():
 		claim = 3 // callers know the interface, and not what implements it
-	case declared.Kind == outline.Function && !hasBody(declared):
+	case declared.Kind == outline.Function && !declared.HasBody():
 		claim = 0.3
 	}
 	switch {

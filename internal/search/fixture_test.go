@@ -1,70 +1,20 @@
 package search_test
 
 import (
-	"context"
-	"flag"
-	"log"
 	"testing"
 
 	"github.com/codenavi/codenavi/internal/index"
-	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/search"
-	"github.com/codenavi/codenavi/internal/syntax"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 )
 
-var pool *syntax.Pool
-
-func TestMain(m *testing.M) {
-	syntax.RunWorkerIfAsked()
-	// The command line is parsed later, and can still choose another seed.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		log.Fatal(err)
-	}
-	pool = syntax.NewPool(syntax.PoolOptions{Workers: 1})
-	m.Run()
-	if err := pool.Close(); err != nil {
-		log.Fatal(err)
-	}
-}
-
-// tester is what *testing.T, *testing.B and *rapid.T share.
-type tester interface {
-	Helper()
-	Context() context.Context
-	Fatalf(format string, args ...any)
-}
-
-func analyse(t tester, path, text string) index.File {
-	t.Helper()
-	lang := language.Detect(path, []byte(text))
-	result, err := pool.Analyze(t.Context(), lang, []byte(text))
-	if err != nil {
-		t.Fatalf("analyse %s: %v", path, err)
-	}
-	record := index.EncodeContent([]byte(text), lang, &result.Outline, result.Fallback)
-	content, err := index.DecodeContent(index.KeyOf([]byte(text), lang, syntax.Version), record)
-	if err != nil {
-		t.Fatalf("decode %s: %v", path, err)
-	}
-	return index.NewFile(path, content)
-}
-
-// snapshotOf returns a snapshot of one segment, given the texts by path.
-func snapshotOf(t tester, texts map[string]string) *index.Snapshot {
-	t.Helper()
-	var files []index.File
-	for path, text := range texts {
-		files = append(files, analyse(t, path, text))
-	}
-	segment, _ := index.Build(files)
-	return new(index.Snapshot).With(segment)
-}
+func TestMain(m *testing.M) { snapshottest.Main(m) }
 
 func scopeOf(snapshot *index.Snapshot, filter search.Filter) *search.Scope {
 	return search.NewScope([]search.Codebase{{Name: "shop", Snapshot: snapshot}}, filter)
 }
 
-func compile(t tester, expr string, caseSensitive bool) *search.Pattern {
+func compile(t snapshottest.T, expr string, caseSensitive bool) *search.Pattern {
 	t.Helper()
 	p, err := search.Compile(expr, caseSensitive)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 )
 
 // Texts and patterns are made of the same few pieces, so that they often match.
@@ -92,7 +93,7 @@ func row(path string, line, column int, text string) string {
 func TestGrepAgreesWithRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		texts := map[string]string{"a.txt": drawText(t), "b/c.txt": drawText(t)}
-		scope := scopeOf(snapshotOf(t, texts), search.Filter{})
+		scope := scopeOf(snapshottest.Of(t, texts), search.Filter{})
 		for range 8 {
 			expr, flags := drawExpr(t, 3), rapid.SampledFrom([]string{"(?mi)", "(?m)"}).Draw(t, "flags")
 			multiline := rapid.IntRange(0, 3).Draw(t, "lines") == 3

@@ -12,10 +12,11 @@ import (
 
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 )
 
 // grep returns each match as path:line:column.
-func grep(t tester, scope *search.Scope, p *search.Pattern, limit int) ([]string, search.Tally) {
+func grep(t snapshottest.T, scope *search.Scope, p *search.Pattern, limit int) ([]string, search.Tally) {
 	t.Helper()
 	matches, tally, err := scope.Grep(t.Context(), p, limit)
 	if err != nil {
@@ -29,7 +30,7 @@ func grep(t tester, scope *search.Scope, p *search.Pattern, limit int) ([]string
 }
 
 func TestPatternCrossesLinesOnlyIfItAsksTo(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, map[string]string{"a.txt": "zero\nan open\nshut\n"}), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, map[string]string{"a.txt": "zero\nan open\nshut\n"}), search.Filter{})
 	for expr, crosses := range map[string]bool{
 		`open\nshut`: true, `open\r?\nshut`: true, `open[\r\n]+shut`: true, `open(\n|;)shut`: true,
 		`open(.|\n)*shut`: true, `open[\s\S]*shut`: true, `(?s)open.*shut`: true,
@@ -46,14 +47,14 @@ func TestPatternCrossesLinesOnlyIfItAsksTo(t *testing.T) {
 }
 
 func TestAMatchMaySpanBlocks(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, map[string]string{"a.txt": "open\n" + blockFiller + "shut\n"}), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, map[string]string{"a.txt": "open\n" + blockFiller + "shut\n"}), search.Filter{})
 	if got, _ := grep(t, scope, compile(t, `open\n.*\nshut`, false), 10); !slices.Equal(got, []string{"a.txt:1:0"}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestGrepHonoursFilters(t *testing.T) {
-	snapshot := snapshotOf(t, shop)
+	snapshot := snapshottest.Of(t, shop)
 	for _, c := range []struct {
 		filter search.Filter
 		want   search.Tally
@@ -77,7 +78,7 @@ func TestLargePatternsFinish(t *testing.T) {
 		names[i] = fmt.Sprintf("n%dx", i*7919)
 	}
 	long := strings.Repeat("abcdefghij", 20_000)
-	scope := scopeOf(snapshotOf(t, map[string]string{"a.txt": strings.Repeat("a", 60) + "\nn7919x\n" + strings.Repeat("é", 200) + "\n"}), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, map[string]string{"a.txt": strings.Repeat("a", 60) + "\nn7919x\n" + strings.Repeat("é", 200) + "\n"}), search.Filter{})
 	for name, c := range map[string]struct {
 		expr string
 		want int
@@ -107,7 +108,7 @@ func TestCompileBlamesOnlyWhatWasWritten(t *testing.T) {
 }
 
 func TestSearchesEndWithTheirContext(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, shop), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, shop), search.Filter{})
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, _, err := scope.Grep(ctx, compile(t, "Close", true), 10); !errors.Is(err, context.Canceled) {
@@ -120,7 +121,7 @@ func TestSearchesEndWithTheirContext(t *testing.T) {
 
 // Unless it is stopped, this search reads a megabyte for each of its 300,000 matches.
 func TestASlowMultilineSearchEndsWithItsContext(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, map[string]string{"a.txt": strings.Repeat("ab\n", 300_000)}), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, map[string]string{"a.txt": strings.Repeat("ab\n", 300_000)}), search.Filter{})
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	if _, _, err := scope.Grep(ctx, compile(t, `(?s)a.*z|b`, true), 10); !errors.Is(err, context.DeadlineExceeded) {
@@ -133,7 +134,7 @@ func BenchmarkGrep(b *testing.B) {
 	for i := range 200 {
 		texts[fmt.Sprintf("p%d/server.txt", i)] = strings.Repeat(shop["server/server.go"], 50) + fmt.Sprintf("marker%d\n", i)
 	}
-	scope := scopeOf(snapshotOf(b, texts), search.Filter{})
+	scope := scopeOf(snapshottest.Of(b, texts), search.Filter{})
 	for name, expr := range map[string]string{"rare": `marker17\b`, "common": `func .*Close`, "no literal": `\w{12}`} {
 		b.Run(name, func(b *testing.B) {
 			p := compile(b, expr, false)

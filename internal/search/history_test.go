@@ -12,6 +12,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 	"github.com/codenavi/codenavi/internal/vector"
 	"github.com/codenavi/codenavi/internal/words"
 )
@@ -121,9 +122,9 @@ func answers(t *rapid.T, snapshot *index.Snapshot) []string {
 }
 
 func TestAnyHistoryAnswersAsAFreshIndex(t *testing.T) {
-	contents := []*index.Content{analyse(t, "empty.go", "").Content}
+	contents := []*index.Content{snapshottest.File(t, "empty.go", "").Content}
 	for _, path := range slices.Sorted(maps.Keys(shop)) {
-		contents = append(contents, analyse(t, path, shop[path]).Content)
+		contents = append(contents, snapshottest.File(t, path, shop[path]).Content)
 	}
 	path := rapid.SampledFrom(strings.Fields("a.go a/b.go client/orders.go server/a.go server/b.go server/b_test.go vendor/close.go z.go"))
 
@@ -155,7 +156,7 @@ func TestAnyHistoryAnswersAsAFreshIndex(t *testing.T) {
 }
 
 func TestAGraphServesOnlyLiveFiles(t *testing.T) {
-	snapshot := snapshotOf(t, shop)
+	snapshot := snapshottest.Of(t, shop)
 	embedded(snapshot.Parts()[0].Segment)
 	if err := snapshot.Parts()[0].BuildGraph(t.Context(), true); err != nil {
 		t.Fatal(err)

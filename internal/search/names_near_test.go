@@ -8,6 +8,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 )
 
 // library has names and paths that are easily taken for each other.
@@ -31,8 +32,8 @@ var library = map[string]string{
 // layouts returns the scope of some files in one segment, and in one each with a dead file beside it.
 func layouts(t *testing.T, texts map[string]string) []*search.Scope {
 	t.Helper()
-	whole, spread := snapshotOf(t, texts), new(index.Snapshot)
-	dead := analyse(t, "dead.go", "package dead\n\nfunc NewRaeder() { Shutdown(); NRW() }\n\nfunc NRW() {}\n")
+	whole, spread := snapshottest.Of(t, texts), new(index.Snapshot)
+	dead := snapshottest.File(t, "dead.go", "package dead\n\nfunc NewRaeder() { Shutdown(); NRW() }\n\nfunc NRW() {}\n")
 	for f := range whole.Files("") {
 		segment, _ := index.Build([]index.File{*f, dead})
 		spread = spread.With(segment)
@@ -169,7 +170,7 @@ func TestCentral(t *testing.T) {
 }
 
 func TestCentralPutsHelpersLast(t *testing.T) {
-	_, functions := scopeOf(snapshotOf(t, map[string]string{
+	_, functions := scopeOf(snapshottest.Of(t, map[string]string{
 		"a.go": "package p\n\nfunc padRight() {\n\tx()\n}\n\nfunc Execute() {\n\tx()\n}\n",
 		"b.go": "package p\n\nfunc b() {\n\tpadRight(Execute())\n}\n",
 		"c.go": "package p\n\nfunc c() {\n\tpadRight()\n}\n",
@@ -180,8 +181,8 @@ func TestCentralPutsHelpersLast(t *testing.T) {
 }
 
 func TestCentralInASample(t *testing.T) {
-	caller := analyse(t, "p.go", "package p\n\nfunc run() {\n\tstore.Open()\n}\n"+strings.Repeat("// "+strings.Repeat("pad ", 20)+"\n", 100))
-	files := []index.File{analyse(t, "store/store.go", "package store\n\nfunc Open() {\n\tlock()\n}\n")}
+	caller := snapshottest.File(t, "p.go", "package p\n\nfunc run() {\n\tstore.Open()\n}\n"+strings.Repeat("// "+strings.Repeat("pad ", 20)+"\n", 100))
+	files := []index.File{snapshottest.File(t, "store/store.go", "package store\n\nfunc Open() {\n\tlock()\n}\n")}
 	for i := range 400 {
 		files = append(files, index.NewFile(fmt.Sprintf("p%d/p.go", i), caller.Content))
 	}

@@ -8,10 +8,11 @@ import (
 
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 )
 
 func TestReferences(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, shop), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, shop), search.Filter{})
 	for name, want := range map[string][]string{
 		"Close": {
 			"server/server.go:9 Server.Close defines", "client/client.go:4 Reconnect",
@@ -46,7 +47,7 @@ func TestReferences(t *testing.T) {
 }
 
 func TestSymbols(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, shop), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, shop), search.Filter{})
 	for _, c := range []struct {
 		text  string
 		kinds []outline.Kind
@@ -81,7 +82,7 @@ func TestSymbols(t *testing.T) {
 }
 
 func TestFilesLike(t *testing.T) {
-	scope := scopeOf(snapshotOf(t, shop), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, shop), search.Filter{})
 	for text, want := range map[string]string{
 		"server.go":          "server/server.go",
 		"server":             "server/server.go",
@@ -104,7 +105,7 @@ func TestFilesLike(t *testing.T) {
 }
 
 func TestFilesWhereCountsAllAndPutsSourceFirst(t *testing.T) {
-	hits, total := scopeOf(snapshotOf(t, shop), search.Filter{}).FilesWhere(func(path string) bool { return strings.HasSuffix(path, ".go") }, 2)
+	hits, total := scopeOf(snapshottest.Of(t, shop), search.Filter{}).FilesWhere(func(path string) bool { return strings.HasSuffix(path, ".go") }, 2)
 	if got := paths(hits); total != 3 || !slices.Equal(got, []string{"client/client.go", "server/server.go"}) {
 		t.Errorf("got %v of %d", got, total)
 	}

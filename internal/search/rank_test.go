@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/snapshottest"
 )
 
 // mailer returns the files of testdata/ranking.txtar, and its queries by name.
@@ -35,7 +36,7 @@ func describe(hit search.Hit) string {
 
 func TestFirstHits(t *testing.T) {
 	files, queries := mailer(t)
-	scope := scopeOf(snapshotOf(t, files), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, files), search.Filter{})
 	for name, query := range queries {
 		t.Run(name, func(t *testing.T) {
 			want, text, _ := strings.Cut(query, "\n")
@@ -55,7 +56,7 @@ func TestFirstHits(t *testing.T) {
 
 func TestSignalsAccountForTheOrder(t *testing.T) {
 	files, queries := mailer(t)
-	snapshot := snapshotOf(t, files)
+	snapshot := snapshottest.Of(t, files)
 	embedded(snapshot.Parts()[0].Segment)
 	for _, query := range queries {
 		_, text, _ := strings.Cut(query, "\n")
@@ -75,7 +76,7 @@ func TestSignalsAccountForTheOrder(t *testing.T) {
 
 func TestFilesWithoutVectorsRankAsByKeywords(t *testing.T) {
 	files, _ := mailer(t)
-	scope := scopeOf(snapshotOf(t, files), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, files), search.Filter{})
 	const text = "send bounced messages again"
 	same := func(a, b search.Hit) bool { return describe(a) == describe(b) && a.Score == b.Score }
 	if with, without := scope.Rank(search.Query{Text: text, Vector: meaning(text)}, 10), scope.Rank(search.Query{Text: text}, 10); len(with) == 0 || !slices.EqualFunc(with, without, same) {
@@ -85,7 +86,7 @@ func TestFilesWithoutVectorsRankAsByKeywords(t *testing.T) {
 
 func TestAliasesFindWhatTheQueryDoesNotSay(t *testing.T) {
 	files, _ := mailer(t)
-	scope := scopeOf(snapshotOf(t, files), search.Filter{})
+	scope := scopeOf(snapshottest.Of(t, files), search.Filter{})
 	if hits := scope.Rank(search.Query{Text: "passphrase"}, 1); len(hits) != 0 {
 		t.Errorf("without an alias: %s", describe(hits[0]))
 	}
@@ -96,7 +97,7 @@ func TestAliasesFindWhatTheQueryDoesNotSay(t *testing.T) {
 
 func TestOneFileCanFillTheLimit(t *testing.T) {
 	text := strings.Repeat("def weigh():\n    return '"+strings.Repeat("-", 700)+"'\n\n", 30)
-	if hits := scopeOf(snapshotOf(t, map[string]string{"scale.py": text}), search.Filter{}).Rank(search.Query{Text: "return it"}, 20); len(hits) != 20 {
+	if hits := scopeOf(snapshottest.Of(t, map[string]string{"scale.py": text}), search.Filter{}).Rank(search.Query{Text: "return it"}, 20); len(hits) != 20 {
 		t.Errorf("got %d hits of 20", len(hits))
 	}
 }

@@ -178,14 +178,12 @@ func standing(s Symbol) float32 {
 	if d.Parent != outline.None && s.Outline.Symbols[d.Parent].Kind.IsCallable() {
 		standing *= 0.4 // no other code can name it
 	}
-	if d.Kind.IsCallable() && !hasBody(d) {
+	if d.Kind.IsCallable() && !d.HasBody() {
 		standing *= 0.85
 	}
 	return standing
 }
 
-// hasBody tells a definition from a prototype, which ends with its signature and perhaps a semicolon.
-func hasBody(d *outline.Symbol) bool { return d.Span.End > d.Signature.End+1 }
 
 // qualifierFit is 0 unless every qualifier is the same as something around a symbol, and highest if the last one is its nearest owner.
 func qualifierFit(s Symbol, qualifiers []string, same func(a, b string) bool) float32 {

@@ -99,6 +99,9 @@ func (r *Reader) Bytes() []byte {
 // Text reads a string.
 func (r *Reader) Text() string { return string(r.Bytes()) }
 
+// More reports whether any of the record is unread.
+func (r *Reader) More() bool { return len(r.rest) > 0 }
+
 // Require marks the record as damaged unless ok holds, and returns ok.
 func (r *Reader) Require(ok bool) bool {
 	if !ok {

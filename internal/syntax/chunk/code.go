@@ -170,7 +170,7 @@ func (l *layout) opens(i int32) bool {
 	}
 	for j := i + 1; j < l.next[i]; j++ {
 		inner := &l.symbols[j]
-		hasBody := inner.Kind.IsCallable() && inner.Signature.End+1 < inner.Span.End // more than a semicolon
+		hasBody := inner.Kind.IsCallable() && inner.HasBody()
 		if (large || hasBody || s.Kind == outline.Module) && l.standsAlone(j) {
 			return true
 		}

@@ -1,5 +1,6 @@
 // Package grammar holds what is particular to each parsed language: a folder
-// with a table, language.json, and a tree-sitter query, symbols.scm.
+// with a table, language.json, a tree-sitter query, symbols.scm, and the rules
+// of package extract, references.scm.
 //
 // The query is tried on the children of the root, and on the children of every
 // node that it captures as @enter, so code where no symbol can be is never
@@ -42,6 +43,8 @@ type Grammar struct {
 	Parser unsafe.Pointer
 	// Symbols is the source of the query that finds declarations.
 	Symbols string
+	// References is the source of the rules that find facts. It is empty if the language has no call graph.
+	References string
 }
 
 // Load returns the grammar of a language.
@@ -72,11 +75,13 @@ func (g *Grammar) read(files fs.FS, folder string) error {
 			return err
 		}
 	}
-	query, err := fs.ReadFile(files, path.Join(folder, "symbols.scm"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for name, source := range map[string]*string{"symbols.scm": &g.Symbols, "references.scm": &g.References} {
+		text, err := fs.ReadFile(files, path.Join(folder, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		*source = string(text) + *source // first, so that its patterns win
 	}
-	g.Symbols = string(query) + g.Symbols // first, so that its patterns win
 	return g.decode(table)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/outline"
 )
 
@@ -42,6 +43,9 @@ type Table struct {
 	Member   Access `json:"member"`
 	// Names gives the visibility of declarations that have no modifier, by their names.
 	Names []NameRule `json:"names"`
+
+	// Resolution is how the language's facts are to be resolved.
+	Resolution facts.Dialect `json:"resolution"`
 }
 
 // Access says how declarations state their visibility.

@@ -4,6 +4,7 @@
 package mixed
 
 import (
+	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
@@ -31,6 +32,7 @@ func Outline(id language.ID, source []byte, parse Parser) (outline.Outline, erro
 	default:
 		b.addPlain(b.text.All())
 	}
+	b.whole.Facts = b.facts.Encode()
 	return b.whole, b.err
 }
 
@@ -39,6 +41,7 @@ type builder struct {
 	text  *lines.Text
 	parse Parser
 	whole outline.Outline
+	facts facts.File
 	err   error // the first of parse
 }
 
@@ -75,6 +78,11 @@ func (b *builder) place(part outline.Outline, offset uint32) {
 			return outline.Span{}
 		}
 		return outline.Span{Start: s.Start + offset, End: s.End + offset}
+	}
+	if known, err := facts.Decode(part.Facts, len(part.Symbols)); err != nil {
+		b.err = err
+	} else if len(part.Facts) > 0 {
+		b.facts.Append(known, offset, uint32(b.text.At(offset)), base)
 	}
 	for _, s := range part.Symbols {
 		s.Parent, s.NameStart = symbol(s.Parent), s.NameStart+offset

@@ -63,7 +63,18 @@ func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Out
 	found := q.find(tree.RootNode(), text)
 	found.addMacros(file)
 	symbols := nest(q.table, text, found)
-	return outline.Outline{Symbols: symbols, Chunks: chunk.Code(text.Over(source), symbols, statements(tree))}, nil
+	o := outline.Outline{Symbols: symbols, Chunks: chunk.Code(text.Over(source), symbols, statements(tree))}
+	if q.rules == nil {
+		return o, nil
+	}
+	if file.Code != nil {
+		if tree, err = parse(q.language, file.Code); err != nil {
+			return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
+		}
+		defer tree.Close()
+	}
+	o.Facts = q.rules.Facts(flatten(tree, code), text, &o, &q.table.Resolution).Encode()
+	return o, nil
 }
 
 // hide returns source with spaces over the first group of every match, so that offsets still hold.

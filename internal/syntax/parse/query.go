@@ -8,6 +8,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/syntax/extract"
 	"github.com/codenavi/codenavi/internal/syntax/grammar"
 	"github.com/codenavi/codenavi/internal/syntax/preprocess"
 )
@@ -57,7 +58,8 @@ type query struct {
 	table    *grammar.Table
 	language *sitter.Language
 	patterns *sitter.Query
-	captures []capture // by index in patterns
+	captures []capture      // by index in patterns
+	rules    *extract.Rules // or nil
 
 	preprocess func(source []byte) *preprocess.File
 	separator  string // between qualifiers
@@ -77,12 +79,18 @@ func compile(id language.ID) (*query, error) {
 		return nil, fmt.Errorf("read the table of %s: unknown preprocessing pass %q", id, g.Preprocess)
 	}
 	lang := sitter.NewLanguage(g.Parser)
+	var rules *extract.Rules
+	if g.References != "" {
+		if rules, err = extract.Compile(g.References, lang); err != nil {
+			return nil, fmt.Errorf("compile the references.scm of %s: %w", id, err)
+		}
+	}
 	patterns, queryErr := sitter.NewQuery(lang, g.Symbols)
 	if queryErr != nil {
 		return nil, fmt.Errorf("compile the query of %s: %w", id, queryErr)
 	}
 	q := &query{
-		table: &g.Table, language: lang, patterns: patterns, preprocess: pass, separator: id.Separator(),
+		table: &g.Table, language: lang, patterns: patterns, rules: rules, preprocess: pass, separator: id.Separator(),
 		unwrap: make(map[uint16]uint16), qualifier: lang.FieldIdForName(g.Qualifier),
 	}
 	for _, name := range patterns.CaptureNames() {

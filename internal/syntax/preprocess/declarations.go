@@ -158,7 +158,7 @@ func (s *scanner) hideQualifier(i int) int {
 // hideInside empties the group of tokens [i, next), if it is closed.
 func (s *scanner) hideInside(i, next int) {
 	if last := s.tokens[next-1]; nesting(last) < 0 || last.text == ">" {
-		s.hide(s.tokens[i].end(), last.start)
+		blank(s.Text[s.tokens[i].end():last.start])
 	}
 }
 

@@ -4,8 +4,10 @@ import "bytes"
 
 // Go hides the insides of function bodies and composite literals. They declare
 // no symbol, yet hold most of the text and would take most of the parser's time.
+// Code lacks only the large ones that call nothing, which are tables of data.
 func Go(source []byte) *File {
-	f := &File{Text: bytes.Clone(source)}
+	const largeTable = 16 << 10
+	f := &File{Text: bytes.Clone(source), Code: bytes.Clone(source)}
 	body, depth := 0, 0 // where the outermost open body starts, and the braces open from there
 	for i := 0; i < len(source); i++ {
 		switch source[i] {
@@ -18,8 +20,10 @@ func Go(source []byte) *File {
 				body, depth = i+1, 1
 			}
 		case '}':
-			if depth == 1 {
+			if depth == 1 && i-body > largeTable && bytes.IndexByte(source[body:i], '(') < 0 {
 				f.hide(uint32(body), uint32(i))
+			} else if depth == 1 {
+				blank(f.Text[body:i])
 			}
 			depth = max(depth-1, 0)
 		}

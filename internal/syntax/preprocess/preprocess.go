@@ -10,8 +10,10 @@ import (
 
 // A File is a source file made ready for parsing.
 type File struct {
-	// Text is what remains of the source.
+	// Text is what remains of the source for finding its declarations.
 	Text []byte
+	// Code also has their bodies, in which to find calls. It is nil if Text has them.
+	Code []byte
 	// Defines are the macros that the file defines, but for those with neither parameters nor a value.
 	Defines []Define
 	// Prefixes are the hidden macros that begin a declaration, as in `API int f()`.
@@ -30,15 +32,20 @@ type Define struct {
 // can cost a parser the rest of the file. It also hides bodies, parameters and
 // template arguments, where macros do the most harm. Nothing is expanded.
 func C(source []byte) *File {
-	f := &File{Text: bytes.Clone(source)}
+	f := &File{Text: bytes.Clone(source), Code: bytes.Clone(source)}
 	f.reduceDeclarations(f.hideDirectives(&lexer{text: string(source)}))
 	return f
 }
 
 func (f *File) hide(start, end uint32) {
-	for i := start; i < end; i++ {
-		if f.Text[i] != '\n' {
-			f.Text[i] = ' '
+	blank(f.Text[start:end])
+	blank(f.Code[start:end])
+}
+
+func blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
 		}
 	}
 }

@@ -1,0 +1,101 @@
+package resolve
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A cargoLayout finds modules by Cargo's conventions for the names of files.
+type cargoLayout struct {
+	*Resolver
+	crates map[string][]*index.File // the roots of libraries, by the names that code knows them by
+}
+
+// module takes "crate", "super" and "self", and for any other text returns the file of the child module with that name.
+func (l *cargoLayout) module(from *unit, within int32, text string) value {
+	m := &module{from, within}
+	switch text {
+	case "self":
+		return m
+	case "super":
+		return l.submodule(m, text)
+	case "crate":
+		f := from.file
+		for parent := l.parentOf(f); parent != nil; parent = l.parentOf(f) {
+			f = parent
+		}
+		return l.moduleOf(f)
+	}
+	dir := childrenOf(from.file.Path)
+	if within != outline.None { // which is the declaration of the child itself
+		dir = path.Join(dir, path.Dir(from.file.Outline.QualifiedName(within, "/")))
+	}
+	beside := path.Dir(from.file.Path) // for a crate's root with a name of its own
+	return l.moduleOf(l.firstFile(path.Join(dir, text+".rs"), path.Join(dir, text, "mod.rs"), path.Join(beside, text+".rs"), path.Join(beside, text, "mod.rs")))
+}
+
+var folderFiles = []string{"mod.rs", "lib.rs", "main.rs"}
+
+// childrenOf returns the folder of the modules that a file declares.
+func childrenOf(file string) string {
+	if slices.Contains(folderFiles, path.Base(file)) {
+		return path.Dir(file)
+	}
+	return strings.TrimSuffix(file, ".rs")
+}
+
+// parentOf returns the file that declares another as its module, or nil for the root of a crate.
+func (l *cargoLayout) parentOf(f *index.File) *index.File {
+	own := childrenOf(f.Path)
+	if base := path.Base(f.Path); base == "lib.rs" || base == "main.rs" || own == "." {
+		return nil
+	}
+	dir := path.Dir(own)
+	for _, name := range []string{path.Join(dir, "mod.rs"), dir + ".rs", path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")} {
+		if parent := l.snapshot.File(name); parent != nil && len(l.unit(parent).children(outline.None, path.Base(own))) > 0 {
+			return parent
+		}
+	}
+	return nil
+}
+
+func (l *cargoLayout) submodule(of *module, name string) value {
+	switch {
+	case name != "super":
+		return nil
+	case of.owner != outline.None:
+		return &module{of.unit, of.file.Outline.Symbols[of.owner].Parent}
+	}
+	return l.moduleOf(l.parentOf(of.file))
+}
+
+var crateName = regexp.MustCompile(`(?m)^\[package\][^\[]*?^name\s*=\s*"([^"]+)"`)
+
+func (l *cargoLayout) ambient(from *unit, name string) value {
+	if v := l.imported(from, outline.None, name); v != nil {
+		return v
+	}
+	if l.crates == nil {
+		l.crates = map[string][]*index.File{}
+		for f := range l.snapshot.Called("Cargo.toml") {
+			root := l.snapshot.File(path.Join(path.Dir(f.Path), "src", "lib.rs"))
+			if m := crateName.FindSubmatch(f.Text.Append(nil)); m != nil && root != nil {
+				crate := strings.ReplaceAll(string(m[1]), "-", "_")
+				l.crates[crate] = append(l.crates[crate], root)
+			}
+		}
+	}
+	if root := nearestFile(from.file.Path, slices.Clone(l.crates[name])); root != nil {
+		return l.moduleOf(root)
+	}
+	// A macro is seen by all that follows it, wherever that is.
+	if macros := l.globals(from, name, func(*index.File) bool { return true }).where(func(k outline.Kind) bool { return k == outline.Macro }); len(macros) > 0 {
+		return macros
+	}
+	return from.outside(name)
+}

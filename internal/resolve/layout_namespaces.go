@@ -1,0 +1,158 @@
+package resolve
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/facts"
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A namespaceLayout serves the languages in which a symbol is known by its qualified name, whichever file it is in.
+type namespaceLayout struct {
+	*Resolver
+	found    map[namespaceKey]declared
+	included map[*unit]map[*index.File]bool
+}
+
+type namespaceKey struct{ family, namespace, name string }
+
+func newNamespaceLayout(r *Resolver) *namespaceLayout {
+	return &namespaceLayout{r, map[namespaceKey]declared{}, map[*unit]map[*index.File]bool{}}
+}
+
+// A namespace is a qualified name, with dots, that no symbol has. It may be a package of the codebase's, or anything of a library's.
+type namespace struct {
+	layout *namespaceLayout
+	from   *unit
+	name   string
+}
+
+func (n namespace) member(name string) value {
+	if d := n.layout.find(n.from, n.name, name); len(d) > 0 {
+		return d
+	}
+	n.name = join(n.name, name)
+	return n
+}
+
+// settled returns the namespace as a thing of a library's.
+func (n namespace) settled() *foreign {
+	outer, last := index.SplitQualified(n.name)
+	f := n.from.outside(last)
+	if _, owner := index.SplitQualified(outer); owner != "" {
+		f.of = n.from.outside(owner)
+	}
+	return f
+}
+
+func join(outer, name string) string {
+	if outer == "" || name == "" {
+		return outer + name
+	}
+	return outer + "." + name
+}
+
+var dots = strings.NewReplacer(`\`, ".", "::", ".")
+
+// qualifiedName has the file's package, and dots between its parts.
+func qualifiedName(s index.Symbol) string {
+	return join(packageOf(s.File), strings.TrimLeft(dots.Replace(s.Outline.QualifiedName(s.Index, ".")), "."))
+}
+
+// enclosure returns the qualified name of what a symbol is in.
+func enclosure(s index.Symbol) string {
+	outer, _ := index.SplitQualified(qualifiedName(s))
+	return outer
+}
+
+// module takes an empty text for the global namespace, and any other for the path of an included file.
+func (l *namespaceLayout) module(from *unit, _ int32, text string) value {
+	if text == "" {
+		return namespace{l, from, ""}
+	} else if f := l.fileNamed(from, strings.Trim(text, "<>")); f != nil {
+		return l.moduleOf(f)
+	}
+	return from.outside("")
+}
+
+func (l *namespaceLayout) ambient(from *unit, name string) value {
+	if d := l.find(from, from.facts.Package, name); len(d) > 0 {
+		return d
+	} else if v := l.imported(from, outline.None, name); v != nil {
+		return v
+	}
+	for outer := from.facts.Package; outer != ""; {
+		outer, _ = index.SplitQualified(outer)
+		if d := l.find(from, outer, name); len(d) > 0 {
+			return d
+		}
+	}
+	return namespace{l, from, name}
+}
+
+// find returns the symbols of a name in a namespace that a file can see.
+func (l *namespaceLayout) find(from *unit, space, name string) declared {
+	key := namespaceKey{from.Family, space, name}
+	all, known := l.found[key]
+	if !known {
+		_, last := index.SplitQualified(space)
+		for s := range l.snapshot.DeclaredIn(last, name) {
+			kind := s.Declaration().Kind
+			if kind != outline.Field && l.sameFamily(from, s.File) && enclosure(s) == space && (kind != outline.Method || s.Declaration().Owner != "") {
+				all = append(all, bound{Symbol: s})
+			}
+		}
+		all = slices.DeleteFunc(sorted(all), func(b bound) bool { return l.unit(b.File).facts.Declared(b.Index).Local })
+		l.found[key] = all
+	}
+	if len(all) == 0 || len(all) == 1 && all[0].Declaration().Visibility != outline.Private {
+		return all
+	}
+	near := func(b bound) bool { return b.File == from.file || l.includes(from)[b.File] }
+	isPrivate := func(b bound) bool { return b.Declaration().Visibility == outline.Private }
+	if slices.ContainsFunc(all, func(b bound) bool {
+		return near(b) && (isPrivate(b) || !b.Declaration().Kind.IsCallable()) && !from.Reopens
+	}) {
+		return slices.DeleteFunc(slices.Clone(all), func(b bound) bool { return !near(b) })
+	}
+	seen := slices.DeleteFunc(slices.Clone(all), func(b bound) bool { return isPrivate(b) && !near(b) })
+	slices.SortStableFunc(seen, func(a, b bound) int { return nearness(from.file.Path, b.Path) - nearness(from.file.Path, a.Path) })
+	return seen
+}
+
+// includes returns the files that one includes, directly or not.
+func (l *namespaceLayout) includes(from *unit) map[*index.File]bool {
+	all := l.included[from]
+	if all != nil {
+		return all
+	}
+	all = map[*index.File]bool{}
+	l.included[from] = all
+	for pending := []*unit{from}; len(pending) > 0; pending = pending[1:] {
+		u := pending[0]
+		for _, c := range u.clausesOf(outline.None, facts.ExportAll, "") {
+			if m, ok := l.eval(u, c.Value).(*module); ok && !all[m.file] {
+				all[m.file], pending = true, append(pending, m.unit)
+			}
+		}
+	}
+	return all
+}
+
+// fileNamed returns the file at a path from another's folder, or else the nearest whose path ends so, or nil.
+func (r *Resolver) fileNamed(from *unit, name string) *index.File {
+	if f := r.snapshot.File(path.Join(path.Dir(from.file.Path), name)); f != nil {
+		return f
+	}
+	suffix := "/" + strings.TrimLeft(path.Clean("/"+name), "/")
+	files := slices.DeleteFunc(slices.Collect(r.snapshot.Called(path.Base(name))), func(f *index.File) bool { return !strings.HasSuffix("/"+f.Path, suffix) })
+	return nearestFile(from.file.Path, files)
+}
+
+func sortedFiles(files iter.Seq[*index.File]) []*index.File {
+	return slices.SortedFunc(files, func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) })
+}

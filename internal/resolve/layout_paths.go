@@ -1,0 +1,42 @@
+package resolve
+
+import (
+	"path"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A pathLayout serves the languages whose imports give a file's path, or the end of it.
+type pathLayout struct{ *Resolver }
+
+func (l pathLayout) module(from *unit, _ int32, text string) value {
+	ext, slashed := path.Ext(from.file.Path), strings.ReplaceAll(text, ".", "/")
+	for _, name := range []string{text, slashed + ext, slashed + "/init" + ext} {
+		if f := l.fileNamed(from, name); f != nil && l.sameFamily(from, f) && (f != from.file || name == text) {
+			return l.moduleOf(f)
+		}
+	}
+	return from.outside(path.Base(slashed))
+}
+
+func (l pathLayout) ambient(from *unit, name string) value {
+	if v := l.imported(from, outline.None, name); v != nil {
+		return v
+	} else if global := l.globals(from, name, func(*index.File) bool { return from.Dynamic }); len(global) > 0 {
+		return global
+	}
+	return from.outside(name)
+}
+
+// globals returns the public top-level symbols of a name, in the files of a unit's family that pass a test.
+func (r *Resolver) globals(from *unit, name string, passes func(*index.File) bool) (found declared) {
+	for s := range r.snapshot.DeclaredIn("", name) {
+		d := s.Declaration()
+		if d.Parent == outline.None && d.Owner == "" && d.Visibility != outline.Private && d.Kind != outline.Method && r.sameFamily(from, s.File) && passes(s.File) {
+			found = append(found, bound{Symbol: s})
+		}
+	}
+	return sorted(found)
+}

@@ -1,0 +1,200 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/facts"
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A tongue is a dialect made ready for use in one snapshot.
+type tongue struct {
+	*facts.Dialect
+	layout  layout
+	effects map[string]facts.Effect
+	returns map[string]string
+}
+
+// A layout knows how a language's imports lead to files.
+type layout interface {
+	// module returns what an import's text names. The import is in a module symbol, or in outline.None.
+	module(from *unit, within int32, text string) value
+	// ambient returns what a name means that a file neither declares nor imports by name.
+	ambient(from *unit, name string) value
+}
+
+// A submoduler is a layout in which a module has members that its file does not declare.
+type submoduler interface {
+	submodule(of *module, name string) value
+}
+
+func (r *Resolver) tongue(d *facts.Dialect) *tongue {
+	t := r.tongues[d]
+	if t != nil {
+		return t
+	}
+	t = &tongue{Dialect: d, effects: inverted(d.Library), returns: inverted(d.Returns)}
+	switch d.Layout {
+	case facts.GoPackages:
+		t.layout = newGoLayout(r)
+	case facts.PythonModules:
+		t.layout = newPythonLayout(r)
+	case facts.NodeModules:
+		t.layout = newNodeLayout(r)
+	case facts.CargoModules:
+		t.layout = &cargoLayout{Resolver: r}
+	case facts.PathModules:
+		t.layout = pathLayout{r}
+	default:
+		t.layout = newNamespaceLayout(r)
+	}
+	r.tongues[d] = t
+	return t
+}
+
+func inverted[K ~string](lists map[K][]string) map[string]K {
+	keys := map[string]K{}
+	for key, names := range lists {
+		for _, name := range names {
+			keys[name] = key
+		}
+	}
+	return keys
+}
+
+// A unit is a file that is being resolved.
+type unit struct {
+	*tongue
+	file  *index.File
+	facts *facts.File
+
+	values []value // of its expressions
+	stages []stage
+	// first leads from a name to a symbol, and next from that to the others of the name. Both count from 1.
+	first map[string]int32
+	next  []int32
+	// clauses has the clauses that have names, by their owners and those names.
+	clauses map[clauseKey][]facts.Clause
+}
+
+type clauseKey struct {
+	owner int32
+	kind  facts.ClauseKind
+	name  string
+}
+
+// A stage is how far something has been evaluated. What depends on itself sees nil.
+type stage uint8
+
+const (
+	waiting stage = iota
+	begun
+	done
+)
+
+var noDialect facts.Dialect
+
+func (r *Resolver) unit(f *index.File) *unit {
+	u := r.units[f]
+	if u == nil {
+		dialect := r.Dialect(f)
+		if dialect == nil {
+			dialect = &noDialect
+		}
+		u = &unit{tongue: r.tongue(dialect), file: f, facts: f.Facts()}
+		r.units[f] = u
+	}
+	return u
+}
+
+func (u *unit) symbol(i int32) index.Symbol { return index.Symbol{File: u.file, Index: i} }
+
+// children returns the symbols of a name that are directly in parent, which may be outline.None, and belong to no other.
+func (u *unit) children(parent int32, name string) declared {
+	symbols := u.file.Outline.Symbols
+	if u.first == nil {
+		u.first, u.next = make(map[string]int32, len(symbols)), make([]int32, len(symbols))
+		for i := range slices.Backward(symbols) {
+			u.next[i], u.first[symbols[i].Name] = u.first[symbols[i].Name], int32(i)+1
+		}
+	}
+	inType := parent != outline.None && symbols[parent].Kind.IsType()
+	var found declared
+	for i := u.first[name] - 1; i >= 0; i = u.next[i] - 1 {
+		s := &symbols[i]
+		// A method outside any type is one of an object's, which has no name here.
+		loose := parent == outline.None && (s.Kind == outline.Method || s.Kind == outline.Field)
+		if s.Parent == parent && s.Owner == "" && !loose && (inType || !u.facts.Declared(i).Local) {
+			found = append(found, bound{Symbol: u.symbol(i)})
+		}
+	}
+	return found
+}
+
+// clausesOf returns an owner's clauses of one kind and name, which is "" for the kinds that have none.
+func (u *unit) clausesOf(owner int32, kind facts.ClauseKind, name string) []facts.Clause {
+	if u.clauses == nil {
+		u.clauses = make(map[clauseKey][]facts.Clause, len(u.facts.Clauses))
+		for _, c := range u.facts.Clauses {
+			key := clauseKey{c.Owner, c.Kind, c.Name}
+			u.clauses[key] = append(u.clauses[key], c)
+		}
+	}
+	return u.clauses[clauseKey{owner, kind, name}]
+}
+
+func (r *Resolver) sameFamily(u *unit, f *index.File) bool {
+	d := r.Dialect(f)
+	return d != nil && d.Family == u.Family
+}
+
+// packageOf is quicker than decoding a file's facts.
+func packageOf(f *index.File) string { return facts.PackageOf(f.Outline.Facts) }
+
+// nearness counts the leading folders that two paths share.
+func nearness(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return strings.Count(a[:n], "/")
+}
+
+// nearest returns those of some items whose paths share the most folders with a path. It may overwrite items.
+func nearest[T any](to string, items []T, pathOf func(T) string) []T {
+	best := 0
+	for _, item := range items {
+		best = max(best, nearness(to, pathOf(item)))
+	}
+	items = slices.DeleteFunc(items, func(item T) bool { return nearness(to, pathOf(item)) < best })
+	slices.SortStableFunc(items, func(a, b T) int { return strings.Compare(pathOf(a), pathOf(b)) })
+	return items
+}
+
+// nearestFile returns one of the nearest of some files, or nil.
+func nearestFile(to string, files []*index.File) *index.File {
+	if files = nearest(to, files, func(f *index.File) string { return f.Path }); len(files) > 0 {
+		return files[0]
+	}
+	return nil
+}
+
+// firstFile returns the first of some paths that is a file, or nil.
+func (r *Resolver) firstFile(paths ...string) *index.File {
+	for _, p := range paths {
+		if f := r.snapshot.File(p); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// moduleOf returns nil for a nil file.
+func (r *Resolver) moduleOf(f *index.File) value {
+	if f == nil {
+		return nil
+	}
+	return &module{r.unit(f), outline.None}
+}
