@@ -28,6 +28,7 @@ var commands = []command{
 	{"rank", "score semantic_search on queries whose answers are known, beside semble", rankCommand},
 	{"commits", "make queries for rank from the subjects of a git history", commitsCommand},
 	{"fit", "fit the weights of the ranker's signals, and measure what each is worth", fitCommand},
+	{"graph", "score the resolved calls against what compilers say of them", graphCommand},
 }
 
 // A command is one benchmark.

@@ -78,6 +78,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 	}
 
 	threads := cmp.Or(p.Threads, runtime.GOMAXPROCS(0))
+	syntax.UseGrammars(syntax.GrammarFolders(p.paths.Cache)...)
 	parsers := syntax.NewPool(syntax.PoolOptions{Workers: threads, Timeout: p.ParseTimeout, Logger: log})
 	defer func() { err = errors.Join(err, parsers.Close()) }()
 	models := embed.Options{

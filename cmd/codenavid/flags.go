@@ -25,7 +25,7 @@ func newApp() *cli.App {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "settings", Destination: &opts.SettingsFile, Usage: "The settings `FILE` (default $XDG_CONFIG_HOME/codenavi/settings.json)"},
 			&cli.StringFlag{Name: "data-dir", Destination: &opts.DataDir, Usage: "The `DIR` of the index (default $XDG_STATE_HOME/codenavi)"},
-			&cli.StringFlag{Name: "cache-dir", Destination: &opts.CacheDir, Usage: "The `DIR` of models (default $XDG_CACHE_HOME/codenavi)"},
+			&cli.StringFlag{Name: "cache-dir", Destination: &opts.CacheDir, Usage: "The `DIR` of models and grammars (default $XDG_CACHE_HOME/codenavi)"},
 			&cli.StringFlag{Name: "socket", Destination: &opts.Socket, Usage: "The `PATH` of the admin socket (default $XDG_RUNTIME_DIR/codenavi/admin.sock)"},
 		},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {

@@ -14,7 +14,7 @@ func Tools() []*Tool {
 
 // AdminTools returns the tools that only the admin socket offers. They are for people, and cost agents no attention.
 func AdminTools() []*Tool {
-	return []*Tool{Explain.Tool, Verify.Tool, ReindexCompare.Tool, ClearAnalytics.Tool}
+	return []*Tool{Explain.Tool, Verify.Tool, ReindexCompare.Tool, ClearAnalytics.Tool, ListCalls.Tool}
 }
 
 // Instructions tell an agent how to use the server. Some clients read only the first 512 characters.

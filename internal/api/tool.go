@@ -15,12 +15,13 @@ type Group string
 
 // The groups.
 const (
-	GroupSearch   Group = "search"
-	GroupBrowse   Group = "browse"
-	GroupIndex    Group = "index"
-	GroupFeedback Group = "feedback"
-	GroupBackup   Group = "backup"
-	GroupMeta     Group = "meta"
+	GroupSearch    Group = "search"
+	GroupBrowse    Group = "browse"
+	GroupRelations Group = "relations"
+	GroupIndex     Group = "index"
+	GroupFeedback  Group = "feedback"
+	GroupBackup    Group = "backup"
+	GroupMeta      Group = "meta"
 )
 
 // An Effect says what a call may change. Clients use it to decide whether to ask their user first.

@@ -29,7 +29,7 @@ type contents struct {
 // keyOf returns the language and the content key of a file's text.
 func keyOf(path string, text []byte) (language.ID, index.Key) {
 	lang := language.Detect(path, text)
-	return lang, index.KeyOf(text, lang, syntax.Version)
+	return lang, index.KeyOf(text, lang, syntax.VersionOf(lang))
 }
 
 // known returns the content that is in memory or in the store, or nil. One that cannot be read is as good as absent.

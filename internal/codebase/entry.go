@@ -39,7 +39,7 @@ func isRacy(stat source.Stat, read time.Time) bool {
 
 // rulesOf sums up all that decides, besides its bytes, what is made of a file. It is never zero.
 func rulesOf(opts source.Options) uint64 {
-	return 1 | xxhash.Sum64(fmt.Appendln(nil, source.Version, syntax.Version, index.ContentVersion, opts.Encoding, opts.MaxFileSize, opts.MaxLineLength))
+	return 1 | xxhash.Sum64(fmt.Appendln(nil, source.Version, syntax.VersionOfAll(), index.ContentVersion, opts.Encoding, opts.MaxFileSize, opts.MaxLineLength))
 }
 
 // current reports whether a file with this stat need not be read again.

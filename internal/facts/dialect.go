@@ -20,6 +20,8 @@ type Dialect struct {
 	Structural bool `json:"structural"`
 	// Reopens is set if declarations of one qualified name, in any files, are parts of one type or module.
 	Reopens bool `json:"reopens"`
+	// Extensions is set if the codebase can add methods to types that it does not declare.
+	Extensions bool `json:"extensions"`
 	// Mixins is set if super leads to all of a type's bases, and not only to the first.
 	Mixins bool `json:"mixins"`
 	// Dynamic is set if a value may have members that its type does not declare.

@@ -17,6 +17,9 @@ func Detect(filePath string, text []byte) ID {
 		return id
 	}
 	extension := strings.TrimPrefix(path.Ext(name), ".")
+	if id, ok := added.Load().byExtension[extension]; ok {
+		return id
+	}
 	switch {
 	case extension == "h" && looksLikeCPP(text):
 		return CPP

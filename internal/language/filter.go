@@ -14,6 +14,9 @@ func Filter(name string) ([]ID, error) {
 		return nil, nil
 	}
 	word = strings.TrimLeft(word, "*.")
+	if id, ok := added.Load().named(word); ok {
+		return []ID{id}, nil
+	}
 	id, known := byUserName[word]
 	switch {
 	case id == TypeScript:
@@ -25,9 +28,9 @@ func Filter(name string) ([]ID, error) {
 	case word == string(Unknown):
 		return []ID{Unknown}, nil
 	}
-	names := make([]string, len(table))
-	for i := range table {
-		names[i] = string(table[i].id)
+	var names []string
+	for _, id := range All() {
+		names = append(names, string(id))
 	}
 	return nil, fmt.Errorf("unknown language %.40q: give a file extension, or one of %s", name, strings.Join(names, ", "))
 }

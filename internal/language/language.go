@@ -2,6 +2,8 @@
 // which one a file uses. It links no parser, so any program may import it.
 package language
 
+import "slices"
+
 // An ID is a language's full name in lower case. IDs are stored and shown to users.
 type ID string
 
@@ -38,7 +40,7 @@ func (id ID) IsDoc() bool { return id == Markdown || id == ReStructuredText || i
 // Those of no known language do.
 func (id ID) IsData() bool { return id == Unknown || byID[id].data }
 
-// HasSymbols reports whether a grammar finds the language's declarations, or those of the cells or scripts that it holds.
+// HasSymbols reports whether a built-in grammar finds the language's declarations, or those of the cells or scripts that it holds.
 func (id ID) HasSymbols() bool { return byID[id].symbols }
 
 // Separator returns what stands between the parts of a qualified name.
@@ -55,9 +57,10 @@ func (id ID) Separator() string {
 
 // All returns every language but Unknown, in alphabetical order.
 func All() []ID {
-	ids := make([]ID, len(table))
+	ids := slices.Clone(added.Load().ids)
 	for i := range table {
-		ids[i] = table[i].id
+		ids = append(ids, table[i].id)
 	}
-	return ids
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

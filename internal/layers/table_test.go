@@ -64,6 +64,9 @@ var layers = [][]rule{
 		{pkg: "internal/embed", never: []string{"store", "watch", "rpc", "internal/api", "internal/source"}},
 		{pkg: "internal/embed/embedtest"},
 		{pkg: "internal/embed/tokenizer", never: impure},
+		{pkg: "internal/grammarbuild"},
+		{pkg: "internal/grammarbuild/grammartest"},
+		{pkg: "internal/grammarbuild/install"},
 		{pkg: "internal/outline", never: impure},
 		{pkg: "internal/source/notebook", notItself: disk},
 		{pkg: "internal/vector", never: impure},
@@ -91,6 +94,7 @@ var layers = [][]rule{
 	},
 	{
 		{pkg: "internal/entrypoint", never: []string{"store", "watch", "rpc"}, notItself: disk},
+		{pkg: "internal/graph", never: impure, notItself: disk},
 		{pkg: "internal/passage", never: impure, notItself: disk},
 		{pkg: "internal/search", never: impure, notItself: disk},
 	},

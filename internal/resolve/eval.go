@@ -288,9 +288,11 @@ func (r *Resolver) instantiateDeclared(d declared, args []value) value {
 			t = other
 		}
 	}
-	if u := r.unit(t.File); t.Declaration().Kind == outline.TypeAlias && u.facts.Declared(t.Index).Value != facts.Nothing {
+	if u := r.unit(t.File); u.facts.Declared(t.Index).Value != facts.Nothing {
 		meant := r.instantiate(r.eval(u, u.facts.Declared(t.Index).Value), nil)
-		return r.substitute(meant, substitutions{{owner: t.Symbol, args: args}}.then(t.through))
+		if meant != nil || t.Declaration().Kind == outline.TypeAlias {
+			return r.substitute(meant, substitutions{{owner: t.Symbol, args: args}}.then(t.through))
+		}
 	}
 	return &instance{typ: t.Symbol, args: args}
 }

@@ -16,10 +16,13 @@ type cargoLayout struct {
 	crates map[string][]*index.File // the roots of libraries, by the names that code knows them by
 }
 
-// module takes "crate", "super" and "self", and for any other text returns the file of the child module with that name.
+// module takes "crate", "super" and "self", and "" for where the path of a use declaration starts.
+// For any other text it returns the file of the child module with that name.
 func (l *cargoLayout) module(from *unit, within int32, text string) value {
 	m := &module{from, within}
 	switch text {
+	case "":
+		return useRoot{l, m}
 	case "self":
 		return m
 	case "super":
@@ -37,6 +40,26 @@ func (l *cargoLayout) module(from *unit, within int32, text string) value {
 	}
 	beside := path.Dir(from.file.Path) // for a crate's root with a name of its own
 	return l.moduleOf(l.firstFile(path.Join(dir, text+".rs"), path.Join(dir, text, "mod.rs"), path.Join(beside, text+".rs"), path.Join(beside, text, "mod.rs")))
+}
+
+// A useRoot has what the first part of a path in a use declaration can name.
+type useRoot struct {
+	layout *cargoLayout
+	in     *module
+}
+
+func (root useRoot) member(name string) value {
+	l, m := root.layout, root.in
+	if name == "crate" || name == "super" || name == "self" {
+		return l.module(m.unit, m.owner, name)
+	} else if own := m.children(m.owner, name).where(func(k outline.Kind) bool { return !k.IsCallable() }); len(own) > 0 {
+		return own
+	} else if crate := l.crate(m.unit, name); crate != nil {
+		return crate
+	} else if v := l.export(m, name); v != nil {
+		return v
+	}
+	return m.outside(name)
 }
 
 var folderFiles = []string{"mod.rs", "lib.rs", "main.rs"}
@@ -66,6 +89,8 @@ func (l *cargoLayout) parentOf(f *index.File) *index.File {
 
 func (l *cargoLayout) submodule(of *module, name string) value {
 	switch {
+	case name == "self":
+		return of
 	case name != "super":
 		return nil
 	case of.owner != outline.None:
@@ -76,10 +101,8 @@ func (l *cargoLayout) submodule(of *module, name string) value {
 
 var crateName = regexp.MustCompile(`(?m)^\[package\][^\[]*?^name\s*=\s*"([^"]+)"`)
 
-func (l *cargoLayout) ambient(from *unit, name string) value {
-	if v := l.imported(from, outline.None, name); v != nil {
-		return v
-	}
+// crate returns the root of one of the codebase's libraries, or nil.
+func (l *cargoLayout) crate(from *unit, name string) value {
 	if l.crates == nil {
 		l.crates = map[string][]*index.File{}
 		for f := range l.snapshot.Called("Cargo.toml") {
@@ -90,8 +113,14 @@ func (l *cargoLayout) ambient(from *unit, name string) value {
 			}
 		}
 	}
-	if root := nearestFile(from.file.Path, slices.Clone(l.crates[name])); root != nil {
-		return l.moduleOf(root)
+	return l.moduleOf(nearestFile(from.file.Path, slices.Clone(l.crates[name])))
+}
+
+func (l *cargoLayout) ambient(from *unit, name string) value {
+	if v := l.imported(from, outline.None, name); v != nil {
+		return v
+	} else if crate := l.crate(from, name); crate != nil {
+		return crate
 	}
 	// A macro is seen by all that follows it, wherever that is.
 	if macros := l.globals(from, name, func(*index.File) bool { return true }).where(func(k outline.Kind) bool { return k == outline.Macro }); len(macros) > 0 {

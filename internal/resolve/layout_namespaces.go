@@ -85,13 +85,26 @@ func (l *namespaceLayout) ambient(from *unit, name string) value {
 	} else if v := l.imported(from, outline.None, name); v != nil {
 		return v
 	}
-	for outer := from.facts.Package; outer != ""; {
-		outer, _ = index.SplitQualified(outer)
-		if d := l.find(from, outer, name); len(d) > 0 {
-			return d
+	if d := l.around(from, from.facts.Package, name); len(d) > 0 {
+		return d
+	}
+	if from.Dynamic && from.ImplicitSelf { // where a mixin or a block may run with any object as self
+		for s := range l.snapshot.Declared(name) {
+			if s.Declaration().Kind == outline.Method && l.sameFamily(from, s.File) {
+				return nil
+			}
 		}
 	}
 	return namespace{l, from, name}
+}
+
+// around returns what find does for a namespace, or else for the nearest around it that has the name.
+func (l *namespaceLayout) around(from *unit, space, name string) declared {
+	for ; ; space, _ = index.SplitQualified(space) {
+		if d := l.find(from, space, name); len(d) > 0 || space == "" {
+			return d
+		}
+	}
 }
 
 // find returns the symbols of a name in a namespace that a file can see.
@@ -114,9 +127,12 @@ func (l *namespaceLayout) find(from *unit, space, name string) declared {
 	}
 	near := func(b bound) bool { return b.File == from.file || l.includes(from)[b.File] }
 	isPrivate := func(b bound) bool { return b.Declaration().Visibility == outline.Private }
-	if slices.ContainsFunc(all, func(b bound) bool {
-		return near(b) && (isPrivate(b) || !b.Declaration().Kind.IsCallable()) && !from.Reopens
-	}) {
+	// Other files may give these names other meanings, which one that is near hides.
+	hides := func(b bound) bool {
+		d := b.Declaration()
+		return near(b) && (isPrivate(b) || d.Kind == outline.Macro || !from.Dynamic && d.Kind.IsType() && d.HasBody())
+	}
+	if slices.ContainsFunc(all, hides) {
 		return slices.DeleteFunc(slices.Clone(all), func(b bound) bool { return !near(b) })
 	}
 	seen := slices.DeleteFunc(slices.Clone(all), func(b bound) bool { return isPrivate(b) && !near(b) })

@@ -19,9 +19,6 @@ func (f *foreign) effect() facts.Effect {
 // callLibrary returns what something outside the codebase gives, as far as the dialect tells.
 func (r *Resolver) callLibrary(f *foreign, u *unit, args []facts.Expr) value {
 	if f.typed {
-		if f.of != nil { // one that Returns lists
-			return f.builtIn(f.name)
-		}
 		return f.builtIn("")
 	}
 	effect := f.effect()

@@ -67,7 +67,11 @@ func (r *Resolver) memberOfDeclared(d declared, name string) value {
 		} else if u := r.unit(b.File); u.Layout != facts.Namespaces {
 			return r.export(&module{u, b.Index}, name)
 		}
-		return r.memberOfInstance(&instance{typ: b.Symbol}, name, 0)
+		v, otherwise := r.inherited(&instance{typ: b.Symbol}, name, 0)
+		if l, ok := r.unit(b.File).layout.(*namespaceLayout); ok && v == nil && otherwise != nil {
+			return namespace{l, r.unit(b.File), join(qualifiedName(b.Symbol), name)}
+		}
+		return v
 	}
 	return r.unit(d[0].File).outside(name)
 }
@@ -121,7 +125,7 @@ func (r *Resolver) inherited(of *instance, name string, first int) (found, other
 	case len(overloads) > 0:
 		return overloads, nil
 	case otherwise == nil && !blind:
-		otherwise = u.outside(name)
+		otherwise = r.memberOfForeign(u.builtIn(""), name)
 	}
 	return found, otherwise
 }
@@ -208,10 +212,36 @@ func (r *Resolver) memberOfForeign(of *foreign, name string) value {
 	if len(of.args) > 0 && of.effects[of.name] == facts.Transparent && of.effects["."+name] == "" {
 		return r.member(of.args[0], name)
 	}
-	if typ, ok := of.returns["."+name]; ok && of.typed {
-		return &foreign{tongue: of.tongue, name: typ, typed: true, of: of}
+	if of.Extensions {
+		if added, possible := r.extensions(of.tongue, of.name, name); len(added) > 0 {
+			return added
+		} else if possible && of.effects["."+name] == "" {
+			return nil
+		}
 	}
 	return &foreign{tongue: of.tongue, name: name, of: of}
+}
+
+// extensions returns the members of a name that the codebase adds to a type outside it, and whether it adds any to some such type.
+func (r *Resolver) extensions(t *tongue, typ, name string) (added declared, possible bool) {
+	all, known := t.extensions[name]
+	if !known {
+		t.extensions[name] = nil
+		for s := range r.snapshot.Declared(name) {
+			if d := r.Dialect(s.File); s.Declaration().Owner != "" && d != nil && d.Family == t.Family {
+				if owner, _ := r.ownerOf(s).(declared); len(owner.types()) == 0 {
+					all = append(all, bound{Symbol: s})
+				}
+			}
+		}
+		t.extensions[name] = sorted(all)
+	}
+	for _, b := range all {
+		if _, owner := index.SplitQualified(b.Declaration().Owner); owner == typ {
+			added = append(added, b)
+		}
+	}
+	return added, len(all) > 0
 }
 
 func (r *Resolver) memberOfRecord(of *record, name string) value {

@@ -41,6 +41,10 @@ func (r *Resolver) lookUpIn(u *unit, symbol int32, name string) value {
 			return v
 		} else if v := r.firstOf(u, u.clausesOf(symbol, facts.Import, name)); v != nil {
 			return v
+		} else if l, ok := u.layout.(*namespaceLayout); ok && strings.ContainsAny(d.Name, `.:\`) && !u.Dynamic {
+			if outer := l.around(u, enclosure(s), name); len(outer) > 0 {
+				return outer
+			}
 		}
 	case !u.ImplicitSelf:
 		return nil

@@ -151,7 +151,11 @@ func (r *Resolver) addDeclared(answer *Resolution, u *unit, e facts.Expr, d decl
 		chosen, answer.Relation = types, facts.Uses
 	default:
 		chosen, _ = r.definitions(u, types)
-		constructors, unsure := r.choose(u, e, r.constructors(chosen[0]))
+		constructors := r.constructors(chosen[0])
+		if u.Overloads { // one that is no symbol may be meant
+			constructors = r.byArity(constructors, len(u.facts.Operands(e))-1)
+		}
+		constructors, unsure := r.choose(u, e, constructors)
 		if op := u.facts.Op(u.facts.Subject(e)); unsure {
 			constructors = nil
 		} else if len(constructors) > 0 && (op == facts.Super || op == facts.OwnType && u.Overloads) {

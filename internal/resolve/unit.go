@@ -15,6 +15,8 @@ type tongue struct {
 	layout  layout
 	effects map[string]facts.Effect
 	returns map[string]string
+	// extensions has, by name, the members that the codebase adds to types outside it.
+	extensions map[string]declared
 }
 
 // A layout knows how a language's imports lead to files.
@@ -35,7 +37,7 @@ func (r *Resolver) tongue(d *facts.Dialect) *tongue {
 	if t != nil {
 		return t
 	}
-	t = &tongue{Dialect: d, effects: inverted(d.Library), returns: inverted(d.Returns)}
+	t = &tongue{Dialect: d, effects: inverted(d.Library), returns: inverted(d.Returns), extensions: map[string]declared{}}
 	switch d.Layout {
 	case facts.GoPackages:
 		t.layout = newGoLayout(r)

@@ -7,6 +7,7 @@ import (
 	"log"
 	"testing"
 
+	"github.com/codenavi/codenavi/internal/grammarbuild/grammartest"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/syntax"
@@ -23,6 +24,7 @@ func Main(m *testing.M) {
 			log.Fatal(err)
 		}
 	}
+	syntax.UseGrammars(grammartest.Folder())
 	pool = syntax.NewPool(syntax.PoolOptions{Workers: 1})
 	m.Run()
 	if err := pool.Close(); err != nil {
@@ -46,7 +48,7 @@ func File(t T, path, text string) index.File {
 		t.Fatalf("analyse %s: got error %v and fallback %q", path, err, result.Fallback)
 	}
 	record := index.EncodeContent([]byte(text), lang, &result.Outline, result.Fallback)
-	content, err := index.DecodeContent(index.KeyOf([]byte(text), lang, syntax.Version), record)
+	content, err := index.DecodeContent(index.KeyOf([]byte(text), lang, syntax.VersionOf(lang)), record)
 	if err != nil {
 		t.Fatalf("decode %s: %v", path, err)
 	}

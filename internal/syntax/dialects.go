@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"sync"
-
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/syntax/grammar"
@@ -14,10 +12,17 @@ var scriptLanguages = map[language.ID]language.ID{
 }
 
 // Dialects returns the dialect of each language that has facts. The result must not be modified.
-var Dialects = sync.OnceValue(func() map[language.ID]*facts.Dialect {
+func Dialects() map[language.ID]*facts.Dialect { return current().dialects() }
+
+func (s *shelf) findDialects() map[language.ID]*facts.Dialect {
 	dialects := map[language.ID]*facts.Dialect{}
 	for _, id := range language.All() {
-		if g, err := grammar.Load(id); err == nil && g.References != "" {
+		if g, err := s.path.Load(id); err == nil && g.References != "" && grammar.IsLinked(id) {
+			dialects[id] = &g.Resolution
+		}
+	}
+	for id, g := range s.grammars {
+		if g.Grammar != nil && g.References != "" && g.fault() == nil {
 			dialects[id] = &g.Resolution
 		}
 	}
@@ -25,4 +30,4 @@ var Dialects = sync.OnceValue(func() map[language.ID]*facts.Dialect {
 		dialects[id] = dialects[script]
 	}
 	return dialects
-})
+}

@@ -41,6 +41,7 @@ type limits struct {
 // A Pool analyses texts, starting worker processes as it needs them. It is safe for concurrent use.
 type Pool struct {
 	program string
+	shelf   *shelf
 	limits  limits
 	logger  *slog.Logger
 
@@ -55,8 +56,12 @@ type Pool struct {
 }
 
 // NewPool returns a pool with no workers yet. The program must call RunWorkerIfAsked.
-func NewPool(opts PoolOptions) *Pool {
+func NewPool(opts PoolOptions) *Pool { return newPoolOn(nil, opts) }
+
+// newPoolOn returns a pool that takes its grammars from a shelf, or from the process's if that is nil.
+func newPoolOn(s *shelf, opts PoolOptions) *Pool {
 	p := &Pool{
+		shelf:   s,
 		program: "/proc/self/exe", // still this program after its file is replaced by an upgrade
 		limits: limits{
 			time: cmp.Or(opts.Timeout, 30*time.Second), memory: 1 << 30, idle: 10 * time.Second, bloated: 128 << 20,
@@ -75,7 +80,7 @@ func (p *Pool) Analyze(ctx context.Context, lang language.ID, text []byte) (Resu
 	if err := p.interruption(ctx); err != nil {
 		return Result{}, err
 	}
-	if !lang.HasSymbols() {
+	if p.grammars().usable(lang) != nil {
 		return Result{Outline: withoutParser(lang, text)}, nil
 	}
 	o, err := p.parse(ctx, lang, text)
@@ -101,6 +106,13 @@ func (p *Pool) Close() error {
 		p.stopIdle()
 	})
 	return nil
+}
+
+func (p *Pool) grammars() *shelf {
+	if p.shelf != nil {
+		return p.shelf
+	}
+	return current()
 }
 
 func (p *Pool) interruption(ctx context.Context) error {
@@ -129,7 +141,7 @@ func (p *Pool) parse(ctx context.Context, lang language.ID, text []byte) (outlin
 	}
 	const attempts = 3
 	for range attempts {
-		w, err := startWorker(p.program, p.logger)
+		w, err := startWorker(p.program, p.grammars().path, p.logger)
 		if err != nil {
 			return outline.Outline{}, fmt.Errorf("%w: %w", errNoWorker, err)
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/codenavi/codenavi/internal/syntax/parse"
 )
 
-// workerVariable is set in the environment of a worker process.
+// workerVariable is set in the environment of a worker process, whose arguments are the folders of grammars.
 const workerVariable = "CODENAVI_PARSER_WORKER"
 
 // stopSignals may be sent to the whole service. A worker ignores them, which
@@ -32,7 +32,7 @@ func RunWorkerIfAsked() {
 	signal.Ignore(stopSignals...)
 	runtime.GOMAXPROCS(1)
 	go exitOnHangUp()
-	if err := serve(os.Stdin, os.Stdout); err != nil {
+	if err := serve(parse.NewAnalyzer(os.Args[1:]...), os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "parser worker:", err)
 		os.Exit(1)
 	}
@@ -50,8 +50,7 @@ func exitOnHangUp() {
 	}
 }
 
-func serve(in io.Reader, out io.Writer) error {
-	analyzer := parse.NewAnalyzer()
+func serve(analyzer *parse.Analyzer, in io.Reader, out io.Writer) error {
 	requests := bufio.NewReader(in)
 	for {
 		lang, text, err := readMessage(requests)

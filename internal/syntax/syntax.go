@@ -19,7 +19,7 @@ import (
 )
 
 // Version keys stored outlines. Raise it with any change that alters the outline of some text.
-const Version = 4
+const Version = 5
 
 // A Result is the analysis of one text.
 type Result struct {

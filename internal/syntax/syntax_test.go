@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"go.uber.org/goleak"
 
+	"github.com/codenavi/codenavi/internal/grammarbuild/grammartest"
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/sketch"
@@ -22,6 +23,7 @@ var update = flag.Bool("update", false, "rewrite the outlines in testdata")
 func TestMain(m *testing.M) {
 	RunWorkerIfAsked()
 	runHostIfAsked()
+	UseGrammars(grammartest.Folder())
 	goleak.VerifyTestMain(m)
 }
 

@@ -44,9 +44,9 @@ type worker struct {
 	stopped bool
 }
 
-func startWorker(program string, logger *slog.Logger) (*worker, error) {
+func startWorker(program string, grammars []string, logger *slog.Logger) (*worker, error) {
 	w := &worker{cmd: exec.Command(program), logger: logger}
-	w.cmd.Args = []string{"codenavi-parser"}
+	w.cmd.Args = append([]string{"codenavi-parser"}, grammars...)
 	w.cmd.Env = append(os.Environ(), workerVariable+"=1")
 	w.cmd.Dir = "/"
 	w.cmd.Stderr = &w.stderr

@@ -89,6 +89,7 @@ var handlers = map[*api.Tool]handler{
 	api.ClearAnalytics.Tool:     handle(api.ClearAnalytics, call.clearAnalytics),
 	api.Backup.Tool:             handle(api.Backup, call.backup),
 	api.Restore.Tool:            handle(api.Restore, call.restore),
+	api.ListCalls.Tool:          handle(api.ListCalls, call.listCalls),
 	api.ReindexCompare.Tool:     handle(api.ReindexCompare, call.reindexCompare),
 }
 

@@ -68,13 +68,15 @@ func (x *extractor) ruleFor(n int32, s sort) (thunk, bool) {
 	return thunk{}, false
 }
 
-// children appends the values of a node's named children. One whose meaning is several values gives them all.
-func (x *extractor) children(n int32, s sort, list []value) []value {
-	if n == pattern.None {
+// children appends the values of the named children of a term's first argument, or of those that are of the kind of its second.
+// One whose meaning is several values gives them all.
+func (x *extractor) children(of thunk, s sort, list []value) []value {
+	n, like := of.node(0), of.node(len(of.args)-1)
+	if n == pattern.None || like == pattern.None {
 		return list
 	}
 	for child := n + 1; child < x.tree.Nodes[n].Next && len(list) < mostOperands; child = x.tree.Nodes[child].Next {
-		if x.tree.Nodes[child].Place == pattern.Anonymous {
+		if node := &x.tree.Nodes[child]; node.Place == pattern.Anonymous || like != n && node.Kind != x.tree.Nodes[like].Kind {
 			continue
 		}
 		if t, ok := x.spreading(child, s); ok {

@@ -163,6 +163,8 @@ func (x *extractor) nameOf(n int32) []byte {
 		return nil
 	} else if last := len(text) - 1; last > 0 && text[0] == text[last] && bytes.IndexByte([]byte("\"'`"), text[0]) >= 0 {
 		return text[1:last]
+	} else if last > 0 && text[0] == ':' && text[1] != ':' { // a symbol of Ruby's, or an atom of Elixir's
+		return text[1:]
 	}
 	return text
 }

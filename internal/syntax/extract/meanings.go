@@ -31,9 +31,10 @@ var meanings = map[string]*form{
 	"name":   {takes: "t", value: func(x *extractor, t thunk) value { return x.name(t, x.textOf(t, 0)) }},
 	"global": {takes: "t", value: func(x *extractor, t thunk) value { return x.global(t, x.textOf(t, 0)) }},
 	"dotted": {takes: "t", value: (*extractor).dotted},
-	"rooted": {takes: "t", value: (*extractor).rooted},
+	"path":   {takes: "vt", value: (*extractor).path},
+	"local":  {takes: "tv", value: (*extractor).local},
 	"symbol": {takes: "nv", value: (*extractor).symbol},
-	"member": {takes: "vt", value: (*extractor).member},
+	"member": {takes: "vt+", value: (*extractor).member},
 	"module": {takes: "t+", value: (*extractor).module},
 
 	"call":     {takes: "v*", value: (*extractor).call},
@@ -54,7 +55,7 @@ var meanings = map[string]*form{
 	"item":      {takes: "vp", value: partOf(facts.Item)},
 	"parameter": {takes: "vp", value: partOf(facts.Parameter)},
 	"returned":  {takes: "n", value: (*extractor).returned},
-	"expected":  {takes: "n", value: (*extractor).expectation},
+	"expected":  {takes: "n*", value: (*extractor).expectation},
 
 	"self":               {value: ofSelf(facts.Self)},
 	"own-type":           {value: ofSelf(facts.OwnType)},
@@ -62,8 +63,9 @@ var meanings = map[string]*form{
 	"type-parameter":     {takes: "pv", value: (*extractor).typeParameter},
 	"own-type-parameter": {takes: "p", value: (*extractor).ownTypeParameter},
 
-	"each":   {takes: "n", values: func(x *extractor, t thunk, list []value) []value { return x.children(t.node(0), meaning, list) }},
-	"types":  {takes: "n", values: func(x *extractor, t thunk, list []value) []value { return x.children(t.node(0), typeMeaning, list) }},
+	"each":   {takes: "n+", values: func(x *extractor, t thunk, list []value) []value { return x.children(t, meaning, list) }},
+	"types":  {takes: "n+", values: func(x *extractor, t thunk, list []value) []value { return x.children(t, typeMeaning, list) }},
+	"none":   {values: func(_ *extractor, _ thunk, list []value) []value { return list }},
 	"repeat": {takes: "nv", values: (*extractor).repeat},
 }
 
@@ -77,15 +79,31 @@ func (x *extractor) incoming(t thunk) value {
 // siteOf returns the node at which the name in a term's argument is written.
 func siteOf(t thunk, i int) int32 { return max(t.node(i), nowhere) }
 
-func (x *extractor) name(t thunk, name []byte) value {
+// bound returns the value that a scope around a term gives a name, and whether one does.
+func (x *extractor) bound(t thunk, name []byte) (value, bool) {
 	n := max(t.node(0), t.root)
 	var room [mostAlternatives]*binding
-	if found := x.lookUp(x.Intern(name), n, x.nodes[n].scope, room[:0]); len(found) > 0 {
-		v := x.valueOf(found)
-		v.at = siteOf(t, 0)
+	found := x.lookUp(x.Intern(name), n, x.nodes[n].scope, room[:0])
+	if len(found) == 0 {
+		return value{}, false
+	}
+	v := x.valueOf(found)
+	v.at = siteOf(t, 0)
+	return v, true
+}
+
+func (x *extractor) name(t thunk, name []byte) value {
+	if v, ok := x.bound(t, name); ok {
 		return v
 	}
 	return x.global(t, name)
+}
+
+func (x *extractor) local(t thunk) value {
+	if v, ok := x.bound(t, x.textOf(t, 0)); ok {
+		return v
+	}
+	return x.eval(t.arg(1))
 }
 
 func (x *extractor) global(t thunk, name []byte) value {
@@ -104,21 +122,24 @@ func (x *extractor) global(t thunk, name []byte) value {
 
 var dottedName = regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)*`)
 
-// partsOf returns the parts of the qualified name that a term's argument starts with.
-func (x *extractor) partsOf(t thunk) [][]byte {
-	name := strings.TrimPrefix(dots.Replace(string(x.textOf(t, 0))), ".")
-	return bytes.Split([]byte(dottedName.FindString(name)), []byte("."))
+// partsOf returns the parts of the qualified name that a text starts with.
+func partsOf(text []byte) [][]byte {
+	name := dottedName.FindString(strings.TrimPrefix(dots.Replace(string(text)), "."))
+	return bytes.FieldsFunc([]byte(name), func(r rune) bool { return r == '.' })
 }
 
 // dotted reads a qualified name from its text.
 func (x *extractor) dotted(t thunk) value {
-	parts := x.partsOf(t)
+	parts := partsOf(x.textOf(t, 0))
+	if len(parts) == 0 {
+		return value{}
+	}
 	return x.members(x.name(t, parts[0]), parts[1:])
 }
 
-// rooted reads one that starts at the global namespace.
-func (x *extractor) rooted(t thunk) value {
-	return x.members(value{Expr: x.Add(facts.Module, x.Intern(nil)), at: siteOf(t, 0)}, x.partsOf(t))
+// path reads one that starts at a value.
+func (x *extractor) path(t thunk) value {
+	return x.members(value{Expr: x.eval(t.arg(0)).Expr, at: siteOf(t, 1)}, partsOf(x.textOf(t, 1)))
 }
 
 func (x *extractor) members(v value, names [][]byte) value {
@@ -126,6 +147,15 @@ func (x *extractor) members(v value, names [][]byte) value {
 		v.Expr, v.held = x.Add(facts.Member, x.Intern(name), v.Expr), false
 	}
 	return v
+}
+
+// joined returns the texts of a term's arguments, from the first on.
+func (x *extractor) joined(t thunk, first int) []byte {
+	text := x.textOf(t, first)
+	for i := first + 1; i < len(t.args); i++ {
+		text = slices.Concat(text, x.textOf(t, i))
+	}
+	return text
 }
 
 func (x *extractor) symbol(t thunk) value {
@@ -136,7 +166,7 @@ func (x *extractor) symbol(t thunk) value {
 }
 
 func (x *extractor) member(t thunk) value {
-	name := x.textOf(t, 1)
+	name := x.joined(t, 1)
 	if len(name) == 0 {
 		return value{}
 	}
@@ -144,11 +174,7 @@ func (x *extractor) member(t thunk) value {
 }
 
 func (x *extractor) module(t thunk) value {
-	var text []byte
-	for i := range t.args {
-		text = append(text, x.textOf(t, i)...)
-	}
-	return value{Expr: x.Add(facts.Module, x.Intern(text), x.symbolExpr(x.around(t.root, isModule)))}
+	return value{Expr: x.Add(facts.Module, x.Intern(x.joined(t, 0)), x.symbolExpr(x.around(t.root, isModule)))}
 }
 
 func (x *extractor) call(t thunk) value {
@@ -245,7 +271,9 @@ func (x *extractor) expectation(t thunk) value {
 	if said, ok := x.expected[t.node(0)]; ok {
 		delete(x.expected, t.node(0)) // in case it depends on itself
 		defer func() { x.expected[t.node(0)] = said }()
-		return value{Expr: x.eval(said).Expr}
+		return x.eval(said)
+	} else if len(t.args) > 1 {
+		return x.eval(t.arg(1))
 	}
 	return value{}
 }

@@ -1,6 +1,7 @@
 // Package grammar holds what is particular to each parsed language: a folder
 // with a table, language.json, a tree-sitter query, symbols.scm, and the rules
-// of package extract, references.scm.
+// of package extract, references.scm. Its parser is linked in, or is a shared
+// library on a Path.
 //
 // The query is tried on the children of the root, and on the children of every
 // node that it captures as @enter, so code where no symbol can be is never
@@ -25,44 +26,28 @@
 package grammar
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
-	"path"
 	"unsafe"
-
-	"github.com/codenavi/codenavi/internal/language"
 )
 
 // A Grammar is a parser with the rules for reading its trees.
 type Grammar struct {
 	Table
-	// Parser points to tree-sitter's TSLanguage.
-	Parser unsafe.Pointer
+	// Tables is the source of Table: each language.json that it is made from.
+	Tables string
 	// Symbols is the source of the query that finds declarations.
 	Symbols string
 	// References is the source of the rules that find facts. It is empty if the language has no call graph.
 	References string
-}
-
-// Load returns the grammar of a language.
-func Load(id language.ID) (*Grammar, error) {
-	parser, ok := builtIn[id]
-	if !ok {
-		return nil, fmt.Errorf("load grammar: there is none for %s", id)
-	}
-	g := &Grammar{Parser: parser()}
-	if err := g.read(folders, string(id)); err != nil {
-		return nil, fmt.Errorf("load the grammar of %s: %w", id, err)
-	}
-	return g, nil
+	// Library is the path of the parser's shared library, unless it is linked in.
+	Library string
+	linked  func() unsafe.Pointer
 }
 
 // read adds a language's folder to g, on top of the one that it extends.
-func (g *Grammar) read(files fs.FS, folder string) error {
-	table, err := fs.ReadFile(files, path.Join(folder, "language.json"))
+func (g *Grammar) read(p Path, folder string, depth int) error {
+	table, err := p.readFile(folder, tableFile)
 	if err != nil {
 		return err
 	}
@@ -71,26 +56,24 @@ func (g *Grammar) read(files fs.FS, folder string) error {
 		return err
 	}
 	if own.Extends != "" {
-		if err := g.read(files, own.Extends); err != nil {
+		const deepest = 8
+		if depth == deepest {
+			return errors.New(`language.json: "extends" leads in a circle`)
+		}
+		if err := g.read(p, own.Extends, depth+1); err != nil {
 			return err
 		}
 	}
-	for name, source := range map[string]*string{"symbols.scm": &g.Symbols, "references.scm": &g.References} {
-		text, err := fs.ReadFile(files, path.Join(folder, name))
+	for name, source := range map[string]*string{symbolsFile: &g.Symbols, referencesFile: &g.References} {
+		text, err := p.readFile(folder, name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		*source = string(text) + *source // first, so that its patterns win
+		if text != "" {
+			*source = text + "\n" + *source // first, so that its patterns win
+		}
 	}
+	g.Tables += table
+	g.Extensions = nil // they are not inherited
 	return g.decode(table)
-}
-
-// decode sets the fields that a language.json names, and leaves the others.
-func (t *Table) decode(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(t); err != nil {
-		return fmt.Errorf("language.json: %w", err)
-	}
-	return nil
 }

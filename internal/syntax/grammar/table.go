@@ -1,8 +1,12 @@
 package grammar
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/outline"
@@ -12,6 +16,10 @@ import (
 type Table struct {
 	// Extends names a language whose table and query this one adds to.
 	Extends string `json:"extends"`
+	// Extensions are those of the language's files. A language that package language knows needs none.
+	Extensions []string `json:"extensions"`
+	// Entry is the function of a shared library that returns its grammar; tree_sitter_ and the language's ID if unset.
+	Entry string `json:"entry"`
 	// Depth is how far below an entered node a pattern may start; 1 if unset.
 	// It suits languages that declare things inside any expression.
 	Depth uint `json:"depth"`
@@ -46,6 +54,22 @@ type Table struct {
 
 	// Resolution is how the language's facts are to be resolved.
 	Resolution facts.Dialect `json:"resolution"`
+}
+
+// decode sets the fields that a language.json names, and leaves the others.
+func (t *Table) decode(text string) error {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(t); err != nil {
+		return fmt.Errorf("language.json: %w", err)
+	}
+	switch {
+	case slices.ContainsFunc(t.Hide, func(pattern *regexp.Regexp) bool { return pattern == nil || pattern.NumSubexp() == 0 }):
+		return errors.New(`language.json: each pattern of "hide" needs a group`)
+	case slices.ContainsFunc(t.Names, func(rule NameRule) bool { return rule.Pattern == nil }):
+		return errors.New(`language.json: each rule of "names" needs a "pattern"`)
+	}
+	return nil
 }
 
 // Access says how declarations state their visibility.

@@ -14,6 +14,7 @@ import (
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
+	"github.com/codenavi/codenavi/internal/syntax/grammar"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
 	"github.com/codenavi/codenavi/internal/syntax/mixed"
 )
@@ -21,13 +22,14 @@ import (
 // An Analyzer outlines one text at a time. It compiles a language's query when
 // first needed, and keeps it for the life of the process.
 type Analyzer struct {
+	path    grammar.Path
 	queries map[language.ID]*query
 }
 
-// NewAnalyzer returns an Analyzer that has loaded no language yet.
-func NewAnalyzer() *Analyzer {
+// NewAnalyzer returns an Analyzer that has loaded no language yet. It finds run-time grammars in the given folders.
+func NewAnalyzer(folders ...string) *Analyzer {
 	useLibcAllocator()
-	return &Analyzer{queries: make(map[language.ID]*query)}
+	return &Analyzer{path: folders, queries: make(map[language.ID]*query)}
 }
 
 // Outline returns the symbols and chunks of source. Syntax errors are no
@@ -44,7 +46,7 @@ func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Out
 	q, ok := a.queries[id]
 	if !ok {
 		var err error
-		if q, err = compile(id); err != nil {
+		if q, err = compile(a.path, id); err != nil {
 			return outline.Outline{}, err
 		}
 		a.queries[id] = q

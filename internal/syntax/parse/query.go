@@ -69,8 +69,8 @@ type query struct {
 	qualifier uint16
 }
 
-func compile(id language.ID) (*query, error) {
-	g, err := grammar.Load(id)
+func compile(path grammar.Path, id language.ID) (*query, error) {
+	g, err := path.Load(id)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,10 @@ func compile(id language.ID) (*query, error) {
 	if !ok {
 		return nil, fmt.Errorf("read the table of %s: unknown preprocessing pass %q", id, g.Preprocess)
 	}
-	lang := sitter.NewLanguage(g.Parser)
+	lang, err := g.Parser()
+	if err != nil {
+		return nil, err
+	}
 	var rules *extract.Rules
 	if g.References != "" {
 		if rules, err = extract.Compile(g.References, lang); err != nil {
@@ -87,7 +90,7 @@ func compile(id language.ID) (*query, error) {
 	}
 	patterns, queryErr := sitter.NewQuery(lang, g.Symbols)
 	if queryErr != nil {
-		return nil, fmt.Errorf("compile the query of %s: %w", id, queryErr)
+		return nil, fmt.Errorf("compile the symbols.scm of %s: %w", id, queryErr)
 	}
 	q := &query{
 		table: &g.Table, language: lang, patterns: patterns, rules: rules, preprocess: pass, separator: id.Separator(),
@@ -100,7 +103,7 @@ func compile(id language.ID) (*query, error) {
 		}
 		if c.role == roleUnused && !strings.HasPrefix(name, "_") {
 			patterns.Close()
-			return nil, fmt.Errorf("compile the query of %s: unknown capture @%s", id, name)
+			return nil, fmt.Errorf("compile the symbols.scm of %s: unknown capture @%s", id, name)
 		}
 		q.captures = append(q.captures, c)
 	}

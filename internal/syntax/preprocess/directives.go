@@ -37,9 +37,14 @@ func (f *File) hideDirectives(l *lexer) []token {
 		for t = l.next(); t.text != "" && t.breaks == 0; t = l.next() {
 			directive = append(directive, t)
 		}
-		f.hide(directive[0].start, directive[len(directive)-1].end())
+		name, start, end := tokenAt(directive, 1).text, directive[0].start, directive[len(directive)-1].end()
+		blank(f.Text[start:end])
+		// Code keeps an #include, which says whose names the file sees, unless it stands inside a declaration.
+		if last := tokenAt(code, len(code)-1); name != "include" || hidden || last.text == "," || len(code) > 0 && last.text != "{" && !mayEndItem(last) {
+			blank(f.Code[start:end])
+		}
 
-		switch name := tokenAt(directive, 1).text; {
+		switch {
 		case name == "define":
 			f.define(directive)
 		case name == "if" || name == "ifdef" || name == "ifndef":

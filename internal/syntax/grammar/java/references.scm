@@ -93,5 +93,5 @@
 
 ; Packages.
 (package_declaration [(identifier) (scoped_identifier)] @n) -> (package @n)
-(import_declaration (scoped_identifier name: (_) @n) @path .) -> (import @n (rooted @path))
-(import_declaration [(identifier) (scoped_identifier)] @path (asterisk)) -> (import-all (rooted @path))
+(import_declaration (scoped_identifier name: (_) @n) @path .) -> (import @n (path (module "") @path))
+(import_declaration [(identifier) (scoped_identifier)] @path (asterisk)) -> (import-all (path (module "") @path))

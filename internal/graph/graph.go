@@ -1,0 +1,57 @@
+// Package graph answers what calls what in a snapshot, and what a change would reach.
+//
+// No edge is stored. The references to a symbol are found by resolving only those sites that mention its name, or another name
+// that some file gives it. An answer is therefore as fresh as its snapshot, and costs the same before and after an edit.
+package graph
+
+import (
+	"github.com/codenavi/codenavi/internal/facts"
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/resolve"
+)
+
+// Options are what every graph of a daemon shares.
+type Options struct {
+	Dialects resolve.Dialects
+	// CrossLanguage lets a name match a symbol of another language family.
+	CrossLanguage bool
+}
+
+// A Graph answers one request about a snapshot. It remembers all that it works out, and is not safe for concurrent use.
+type Graph struct {
+	Options
+	snapshot *index.Snapshot
+	resolver *resolve.Resolver
+}
+
+// New returns the graph of a snapshot. It does no work yet.
+func New(snapshot *index.Snapshot, o Options) *Graph {
+	return &Graph{Options: o, snapshot: snapshot, resolver: resolve.New(snapshot, o.Dialects)}
+}
+
+// A Site is a place in a file that refers to something, with what it means.
+type Site struct {
+	File         *index.File
+	Offset, Line uint32
+	resolve.Resolution
+}
+
+// Sites returns all of a file's sites, in text order.
+func (g *Graph) Sites(f *index.File) []Site {
+	var sites []Site
+	for _, s := range g.resolver.Facts(f).Sites {
+		sites = append(sites, g.resolve(f, s))
+	}
+	return sites
+}
+
+func (g *Graph) resolve(f *index.File, s facts.Site) Site {
+	return Site{File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation)}
+}
+
+// Caller returns the symbol whose code has the site, and whether there is one: code at the top level is in none.
+func (g *Graph) Caller(s Site) (index.Symbol, bool) {
+	i := s.File.Outline.SymbolAt(s.Offset)
+	return index.Symbol{File: s.File, Index: i}, i != outline.None
+}
