@@ -107,7 +107,7 @@ func TestPoolOutlivesItsExecutable(t *testing.T) {
 }
 
 func TestBusyWorkerNoticesThatItsHostIsGone(t *testing.T) {
-	w, err := startWorker("/proc/self/exe", slog.New(slog.DiscardHandler))
+	w, err := startWorker("/proc/self/exe", nil, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,13 +13,18 @@
 //	@name                   its name. Of the patterns that capture one name, the first wins.
 //	@owner                  the type that it belongs to
 //	@body                   where its signature ends; without one, that is its first line
-//	@doc                    its docstring; without one, that is the comment above it
+//	@signature              in place of @body, the last node of its signature
+//	@doc                    its docstring; without one, that is the comment above it. Alone in a pattern,
+//	                        it documents the next declaration.
+//	@end                    a node with whose end it ends, where that is past its own
+//	@clause                 a declaration that is one symbol with those of its name and @arity right before it
+//	@arity                  a node with a child for each parameter
 //	@enter                  a node whose children may be declarations
 //	@prefix                 text that is part of the declaration right after it, as a decorator is
 //	@local                  a node whose variables are no symbols, as those of a function are not
 //	@members                a node that is no symbol, but whose declarations belong to @owner
 //	@public, @private       a declaration, or a node of them, with that visibility unless another is named
-//	@exported               a name that makes the top-level declaration of that name public
+//	@exported               a name that makes the declaration of that name public, at the top level or in the symbol around both
 //	@label                  a modifier that sets the visibility of the declarations after it
 //
 // Captures that begin with an underscore are for predicates.

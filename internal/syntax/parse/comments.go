@@ -22,8 +22,9 @@ func (n *nester) lead(start uint32) (uint32, outline.Span) {
 		if top <= n.floor {
 			return start, doc
 		}
-		for top > n.floor && lines.IsSpace(n.text.Bytes[top-1]) {
-			top--
+		top = n.beforeSpace(top)
+		if docStart, ok := n.docs[top]; ok && docStart >= n.floor {
+			doc, top = outline.Span{Start: docStart, End: top}, n.beforeSpace(docStart)
 		}
 		prefix, ok := n.prefixes[top]
 		if !ok || prefix < n.floor || prefix >= start {
@@ -31,6 +32,13 @@ func (n *nester) lead(start uint32) (uint32, outline.Span) {
 		}
 		start = prefix
 	}
+}
+
+func (n *nester) beforeSpace(offset uint32) uint32 {
+	for offset > n.floor && lines.IsSpace(n.text.Bytes[offset-1]) {
+		offset--
+	}
+	return offset
 }
 
 // commentAbove returns the comment on the lines right above offset, if offset starts its line.

@@ -23,13 +23,17 @@ type finding struct {
 	pattern   uint
 	name, doc outline.Span
 	body      uint32 // where the signature ends, or 0
+	hasError  bool   // the parser could not read all of it
+	isClause  bool
+	arity     int
 }
 
 // findings is all that a query found in a tree, in no order.
 type findings struct {
 	list     []finding
 	prefixes map[uint32]uint32 // the start of each @prefix, by its end
-	exported map[string]bool   // the text of each @exported
+	docs     map[uint32]uint32 // the start of each @doc that stands alone, by its end
+	exported map[string]uint32 // the start of each @exported, by its text
 }
 
 // addMacros adds what preprocessing hid from the parser.
@@ -61,7 +65,7 @@ type finder struct {
 func (q *query) find(root *sitter.Node, text *lines.Text) findings {
 	f := finder{
 		query: q, text: text,
-		findings: findings{prefixes: make(map[uint32]uint32), exported: make(map[string]bool)},
+		findings: findings{prefixes: make(map[uint32]uint32), docs: make(map[uint32]uint32), exported: make(map[string]uint32)},
 		entered:  make(map[uintptr]bool), byName: make(map[uint32]int),
 	}
 	cursor := sitter.NewQueryCursor()
@@ -89,6 +93,7 @@ func (f *finder) enter(node *sitter.Node) {
 
 func (f *finder) record(match *sitter.QueryMatch) {
 	found := finding{pattern: match.PatternIndex}
+	var end uint32
 	for i := range match.Captures {
 		node := &match.Captures[i].Node
 		switch c := f.captures[match.Captures[i].Index]; c.role {
@@ -99,7 +104,7 @@ func (f *finder) record(match *sitter.QueryMatch) {
 			span := f.text.Trim(spanOf(node))
 			f.prefixes[span.End] = span.Start
 		case roleExported:
-			f.exported[nameAt(f.text, spanOf(node))] = true
+			f.exported[nameAt(f.text, spanOf(node))] = uint32(node.StartByte())
 		case roleName:
 			var qualifiers []string
 			if found.name, qualifiers = f.unwrapName(node); len(qualifiers) > 0 {
@@ -110,15 +115,26 @@ func (f *finder) record(match *sitter.QueryMatch) {
 			found.owner = nameAt(f.text, name)
 		case roleBody:
 			found.body = uint32(node.StartByte())
+		case roleSignature:
+			found.body = f.text.Trim(spanOf(node)).End
 		case roleDoc:
 			found.doc = f.text.Trim(spanOf(node))
+		case roleEnd:
+			end = f.text.Trim(spanOf(node)).End
+		case roleClause:
+			found.isClause = true
+		case roleArity:
+			found.arity = countOperands(node)
 		case roleDeclaration, roleIgnore, roleMembers:
-			found.capture, found.span = c, f.text.Trim(spanOf(node))
+			found.capture, found.span, found.hasError = c, f.text.Trim(spanOf(node)), node.HasError()
 		case roleLocal, rolePublic, rolePrivate, roleLabel:
 			f.list = append(f.list, finding{capture: c, span: f.text.Trim(spanOf(node))})
 		}
 	}
+	found.span.End = max(found.span.End, end)
 	switch {
+	case found.role == roleUnused && found.doc.Len() > 0:
+		f.docs[found.doc.End] = found.doc.Start
 	case found.role == roleMembers:
 		f.list = append(f.list, found)
 	case found.role != roleUnused && found.name.Len() > 0 && found.name.Len() <= longestName:

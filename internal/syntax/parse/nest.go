@@ -40,7 +40,7 @@ type nester struct {
 
 func nest(table *grammar.Table, text *lines.Text, found findings) []outline.Symbol {
 	n := nester{table: table, text: text, findings: found, scopes: []scope{{end: text.All().End, symbol: outline.None}}}
-	for _, f := range separateNames(text, found.list) {
+	for _, f := range joinClauses(text, separateNames(text, found.list)) {
 		if f.own.Len() == 0 {
 			continue
 		}

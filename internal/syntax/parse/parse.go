@@ -17,6 +17,7 @@ import (
 	"github.com/codenavi/codenavi/internal/syntax/grammar"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
 	"github.com/codenavi/codenavi/internal/syntax/mixed"
+	"github.com/codenavi/codenavi/internal/syntax/sketch"
 )
 
 // An Analyzer outlines one text at a time. It compiles a language's query when
@@ -64,6 +65,9 @@ func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Out
 	text := lines.Index(code)
 	found := q.find(tree.RootNode(), text)
 	found.addMacros(file)
+	if tree.RootNode().HasError() && sketch.Knows(id) {
+		found.mend(text, new(sketch.Outline(id, text)))
+	}
 	symbols := nest(q.table, text, found)
 	o := outline.Outline{Symbols: symbols, Chunks: chunk.Code(text.Over(source), symbols, statements(tree))}
 	if q.rules == nil {

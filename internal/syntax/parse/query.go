@@ -21,10 +21,14 @@ const (
 	roleName
 	roleOwner
 	roleBody
+	roleSignature
 	roleDoc
 	roleEnter
 	rolePrefix
 	roleExported
+	roleEnd
+	roleClause
+	roleArity
 
 	// Of findings with the same span, these nest in this order.
 	rolePublic
@@ -39,13 +43,14 @@ const (
 var roles = map[string]role{
 	"name": roleName, "owner": roleOwner, "body": roleBody, "doc": roleDoc, "enter": roleEnter, "prefix": rolePrefix,
 	"ignore": roleIgnore, "members": roleMembers, "local": roleLocal, "public": rolePublic, "private": rolePrivate, "label": roleLabel,
-	"exported": roleExported,
+	"exported": roleExported, "signature": roleSignature, "end": roleEnd, "clause": roleClause, "arity": roleArity,
 }
 
 var passes = map[string]func(source []byte) *preprocess.File{
-	"":   func(source []byte) *preprocess.File { return &preprocess.File{Text: source} },
-	"c":  preprocess.C,
-	"go": preprocess.Go,
+	"":        func(source []byte) *preprocess.File { return &preprocess.File{Text: source} },
+	"c":       preprocess.C,
+	"go":      preprocess.Go,
+	"fortran": func(source []byte) *preprocess.File { return &preprocess.File{Text: asFreeForm(source)} },
 }
 
 type capture struct {

@@ -15,6 +15,9 @@ const longestSignature = 1000
 // annotations up to its body. A value or type with no @body ends with its name's line.
 func (n *nester) signature(start uint32, f *finding) outline.Span {
 	nameLine := n.text.At(f.name.Start)
+	if n.isAnnotation(n.text.Bytes[start:]) { // a @prefix may take several lines, with no bracket to show it
+		start = max(start, n.text.Start(n.text.At(f.span.Start)))
+	}
 	start = n.belowAnnotations(start, nameLine)
 	end := f.span.End
 	switch {
@@ -81,7 +84,7 @@ func (n *nester) visibility(s *outline.Symbol, outer scope) outline.Visibility {
 	if outer.local {
 		return outline.Private
 	}
-	if s.Parent == outline.None && n.exported[s.Name] {
+	if at, ok := n.exported[s.Name]; ok && (s.Parent == outline.None || n.symbols[s.Parent].Span.Contains(at)) {
 		return outline.Public
 	}
 	for _, rule := range n.table.Names {
@@ -95,10 +98,13 @@ func (n *nester) visibility(s *outline.Symbol, outer scope) outline.Visibility {
 	return outline.Visibility(access.Default)
 }
 
-// modifier returns the visibility named by the first word of text that names one.
+// modifier returns the visibility named by the first word of text that names one. A word ends after a [, as in private[scope].
 func modifier(access *grammar.Access, text []byte) (outline.Visibility, bool) {
 	if len(access.Modifiers) > 0 {
 		for word := range bytes.FieldsSeq(text) {
+			if bracket := bytes.IndexByte(word, '['); bracket >= 0 {
+				word = word[:bracket+1]
+			}
 			if v, ok := access.Modifiers[string(word)]; ok {
 				return outline.Visibility(v), true
 			}
