@@ -10,8 +10,9 @@
 (class_declaration (modifiers (visibility_modifier "public")) declaration_kind: "extension" body: (_) @public)
 (class_declaration (modifiers (visibility_modifier ["private" "fileprivate"])) declaration_kind: "extension" body: (_) @private)
 
-(function_declaration name: [(simple_identifier) (custom_operator)] @name body: (_) @body @enter) @function
-((function_declaration name: _ @name body: (_) @body) @function (#match? @name "^[-+*/%=!<>&|^~?.]+$"))
+; Names are told by their text, since a pattern with (simple_identifier) here takes a second to compile.
+((function_declaration "func" . (_) @name body: (_) @body @enter) @function (#not-match? @name "[:<]"))
+((function_declaration name: _ @name body: (_) @body) @function (#not-match? @name "[\\pL_(]")) ; an operator, and not the result's type
 (protocol_function_declaration name: [(simple_identifier) (custom_operator)] @name) @method
 (init_declaration "init" @name body: (_)? @body @enter) @method
 (deinit_declaration "deinit" @name body: (_) @body) @method
