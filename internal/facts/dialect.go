@@ -27,6 +27,9 @@ type Dialect struct {
 	// Dynamic is set if a value may have members that its type does not declare.
 	Dynamic bool `json:"dynamic"`
 
+	// Standard is the namespace of the language's library, where a macro may open any other, so that what is in it is not known.
+	Standard string `json:"standard"`
+
 	// Iterator and Indexer are the methods that a loop and a subscript run.
 	Iterator string `json:"iterator"`
 	Indexer  string `json:"indexer"`

@@ -13,7 +13,7 @@ type Op uint8
 const (
 	Unknown Op = iota
 
-	Name    // a name that no block around it binds [the Symbol whose members are in scope, if any]
+	Name    // a name that no block around it binds [the Symbol whose members are in scope, a value whose members come first]
 	Member  // [what it is a member of]
 	Module  // what an import's text names [the Symbol of the module that the import is in, if any]
 	Foreign // a value of a type that is built in, such as a list [its type arguments]
@@ -44,6 +44,9 @@ const (
 
 // Tuple is the name of the Foreign whose arguments are its items.
 const Tuple = "tuple"
+
+// LastPosition is the number of a Parameter that is a function's last, which a trailing block is passed for.
+const LastPosition = 1 << 16
 
 // DefaultName is the member that a module stands for when it is called.
 const DefaultName = "default"

@@ -142,7 +142,7 @@ func (r *Resolver) parameterOf(callee value, n int) value {
 	switch c := callee.(type) {
 	case *function:
 		params := c.parameters()
-		if last := len(params) - 1; last >= 0 && (n <= last || c.facts.Op(params[last]) == facts.Rest) {
+		if last := len(params) - 1; last >= 0 && (n <= last || n == facts.LastPosition || c.facts.Op(params[last]) == facts.Rest) {
 			return r.evalIn(c.deferred, params[min(n, last)])
 		}
 	case declared:

@@ -6,30 +6,13 @@ import (
 	"github.com/codenavi/codenavi/internal/outline"
 )
 
-// enter reports whether there is room for one more step. If so, the caller must leave.
-func (r *Resolver) enter() bool {
-	if r.steps++; r.depth >= deepest || r.steps > mostSteps {
-		return false
-	}
-	r.depth++
-	return true
-}
-
-func (r *Resolver) leave() { r.depth-- }
-
 func (r *Resolver) eval(u *unit, e facts.Expr) value {
 	if e == facts.Nothing {
 		return nil
-	} else if u.stages == nil {
-		u.stages, u.values = make([]stage, u.facts.Exprs()), make([]value, u.facts.Exprs())
+	} else if u.values == nil {
+		u.values = make([]memo[value], u.facts.Exprs())
 	}
-	if u.stages[e] == waiting && r.enter() {
-		u.stages[e] = begun
-		u.values[e] = r.compute(u, e)
-		u.stages[e] = done
-		r.leave()
-	}
-	return u.values[e]
+	return u.values[e].get(&r.work, func() value { return r.compute(u, e) })
 }
 
 func (r *Resolver) evalAll(u *unit, exprs []facts.Expr) []value {
@@ -53,6 +36,9 @@ func (r *Resolver) compute(u *unit, e facts.Expr) value {
 	first := f.Operand(e, 0)
 	switch op := f.Op(e); op {
 	case facts.Name:
+		if v := r.declaredMember(r.eval(u, f.Operand(e, 1)), f.Name(e)); v != nil {
+			return v
+		}
 		return r.lookUp(u, u.symbolIn(first), f.Name(e))
 	case facts.Member:
 		return r.member(r.eval(u, first), f.Name(e))
@@ -73,7 +59,7 @@ func (r *Resolver) compute(u *unit, e facts.Expr) value {
 		if first == facts.Nothing {
 			return nil
 		}
-		return r.instantiate(r.eval(u, first), r.loadAll(u, f.Operands(e)[1:]))
+		return r.instantiate(r.evalType(u, first), r.loadAll(u, f.Operands(e)[1:]))
 	case facts.First, facts.Last, facts.Item, facts.Result:
 		return r.partOf(r.eval(u, first), op, f.Number(e))
 	case facts.Parameter:

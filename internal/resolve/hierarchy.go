@@ -13,11 +13,15 @@ const mostAncestors = 128
 // ancestry returns a type and all its bases, in the order in which they are searched for a member. Their arguments are in terms of
 // the type's own parameters. A base that is not understood is nil.
 func (r *Resolver) ancestry(typ index.Symbol) []value {
-	if known, ok := r.ancestries[typ]; ok {
-		return known
+	m := r.ancestries.of(typ)
+	if m.value == nil {
+		m.value = []value{&instance{typ: typ}}
 	}
+	return m.get(&r.work, func() []value { return r.findAncestry(typ) })
+}
+
+func (r *Resolver) findAncestry(typ index.Symbol) []value {
 	all := []value{&instance{typ: typ}}
-	r.ancestries[typ] = all // which is what its own bases see, as their names are looked up
 	var lines [][]value
 	for _, base := range r.bases(typ) {
 		line := []value{base}
@@ -45,7 +49,6 @@ func (r *Resolver) ancestry(typ index.Symbol) []value {
 			all = append(all, base)
 		}
 	}
-	r.ancestries[typ] = all
 	return all
 }
 

@@ -91,6 +91,8 @@ func (l *cargoLayout) submodule(of *module, name string) value {
 	switch {
 	case name == "self":
 		return of
+	case name != "super" && of.owner == outline.None && path.Base(of.file.Path) == "lib.rs": // where an exported macro is
+		return l.macros(of.unit, name)
 	case name != "super":
 		return nil
 	case of.owner != outline.None:
@@ -122,9 +124,13 @@ func (l *cargoLayout) ambient(from *unit, name string) value {
 	} else if crate := l.crate(from, name); crate != nil {
 		return crate
 	}
-	// A macro is seen by all that follows it, wherever that is.
-	if macros := l.globals(from, name, func(*index.File) bool { return true }).where(func(k outline.Kind) bool { return k == outline.Macro }); len(macros) > 0 {
+	if macros := l.macros(from, name); macros != nil {
 		return macros
 	}
 	return from.outside(name)
+}
+
+// macros returns those of a name, or nil. A macro is seen by all that follows it, wherever that is.
+func (l *cargoLayout) macros(from *unit, name string) value {
+	return l.globals(from, name, func(*index.File) bool { return true }).where(func(k outline.Kind) bool { return k == outline.Macro }).value()
 }

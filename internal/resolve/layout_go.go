@@ -13,9 +13,10 @@ import (
 // A goLayout finds packages by the go.mod files.
 type goLayout struct {
 	*Resolver
-	modules []goModule // read when first needed
-	names   map[string]string
-	members map[goMember]value
+	modules   []goModule // read when first needed
+	names     map[string]string
+	members   map[goMember]value
+	platforms map[*index.File]platforms
 }
 
 type goModule struct{ dir, name string }
@@ -23,7 +24,7 @@ type goModule struct{ dir, name string }
 type goMember struct{ dir, pkg, name string }
 
 func newGoLayout(r *Resolver) *goLayout {
-	return &goLayout{Resolver: r, names: map[string]string{}, members: map[goMember]value{}}
+	return &goLayout{Resolver: r, names: map[string]string{}, members: map[goMember]value{}, platforms: map[*index.File]platforms{}}
 }
 
 // A goPackage is the files of one folder that give themselves one name.

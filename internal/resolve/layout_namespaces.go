@@ -32,8 +32,12 @@ type namespace struct {
 }
 
 func (n namespace) member(name string) value {
-	if d := n.layout.find(n.from, n.name, name); len(d) > 0 {
-		return d
+	for around := n.from.facts.Package; ; around, _ = index.SplitQualified(around) {
+		if d := n.layout.find(n.from, join(around, n.name), name); len(d) > 0 && (n.name != "" || around == "") {
+			return d
+		} else if around == "" {
+			break
+		}
 	}
 	n.name = join(n.name, name)
 	return n
@@ -88,9 +92,12 @@ func (l *namespaceLayout) ambient(from *unit, name string) value {
 	if d := l.around(from, from.facts.Package, name); len(d) > 0 {
 		return d
 	}
+	if macros := from.macros(name); len(macros) > 0 {
+		return macros
+	}
 	if from.Dynamic && from.ImplicitSelf { // where a mixin or a block may run with any object as self
 		for s := range l.snapshot.Declared(name) {
-			if s.Declaration().Kind == outline.Method && l.sameFamily(from, s.File) {
+			if kind := s.Declaration().Kind; (kind == outline.Method || kind == outline.Field) && l.sameFamily(from, s.File) {
 				return nil
 			}
 		}

@@ -36,7 +36,7 @@ func (r *Resolver) callLibrary(f *foreign, u *unit, args []facts.Expr) value {
 	first, last := func() value { return r.partOf(subject, facts.First, 0) }, func() value { return r.partOf(subject, facts.Last, 0) }
 	switch effect {
 	case facts.GivesSubject:
-		if _, isForeign := subject.(*foreign); isForeign {
+		if _, isForeign := subject.(*foreign); isForeign || f.Structural {
 			return subject
 		}
 		return f.builtIn("", first())

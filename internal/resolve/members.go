@@ -32,7 +32,12 @@ func (r *Resolver) member(of value, name string) value {
 	case *record:
 		return r.memberOfRecord(v, name)
 	case *typeParameter:
-		return r.member(r.eval(v.limit.unit, v.limit.expr), name)
+		limit := r.eval(v.limit.unit, v.limit.expr)
+		if inst, ok := limit.(*instance); ok && !r.unit(inst.typ.File).Overloads { // its argument may have more
+			found, _ := r.inherited(inst, name, 0)
+			return found
+		}
+		return r.member(limit, name)
 	case *function:
 		return v.outside(name)
 	case held:
@@ -69,7 +74,7 @@ func (r *Resolver) memberOfDeclared(d declared, name string) value {
 		}
 		v, otherwise := r.inherited(&instance{typ: b.Symbol}, name, 0)
 		if l, ok := r.unit(b.File).layout.(*namespaceLayout); ok && v == nil && otherwise != nil {
-			return namespace{l, r.unit(b.File), join(qualifiedName(b.Symbol), name)}
+			return namespace{l, r.unit(b.File), qualifiedName(b.Symbol)}.member(name)
 		}
 		return v
 	}
@@ -114,6 +119,9 @@ func (r *Resolver) inherited(of *instance, name string, first int) (found, other
 		}
 		v = r.substitute(v, substitutions{{owner: base.typ, args: base.args}, own})
 		if d, ok := v.(declared); ok && u.Overloads {
+			if base.typ.File != of.typ.File && u.Constructor == ownName {
+				d = slices.DeleteFunc(d, func(b bound) bool { return b.Declaration().Visibility == outline.Private })
+			}
 			overloads = append(overloads, d...)
 		} else if _, unknown := v.(held); len(overloads) == 0 && (!unknown || v != held{}) {
 			return v, nil
@@ -140,14 +148,7 @@ func (a afterSelf) member(name string) value { return a.r.memberOfInstance(a.sel
 
 // ownMember returns what a symbol has under a name, wherever that is declared, but not what it inherits.
 func (r *Resolver) ownMember(of index.Symbol, name string) value {
-	key := memberKey{of, name}
-	v, known := r.own[key]
-	if !known {
-		r.own[key] = nil
-		v = r.findOwnMember(of, name)
-		r.own[key] = v
-	}
-	return v
+	return r.own.of(memberKey{of, name}).get(&r.work, func() value { return r.findOwnMember(of, name) })
 }
 
 func (r *Resolver) findOwnMember(of index.Symbol, name string) value {
@@ -212,6 +213,10 @@ func (r *Resolver) memberOfForeign(of *foreign, name string) value {
 	if len(of.args) > 0 && of.effects[of.name] == facts.Transparent && of.effects["."+name] == "" {
 		return r.member(of.args[0], name)
 	}
+	// Such a type may be mapped from its argument, as that of a proxy is.
+	if of.Dynamic && of.effects["."+name] == "" && of.typed && slices.ContainsFunc(of.args, func(arg value) bool { return r.declaredMember(arg, name) != nil }) {
+		return nil
+	}
 	if of.Extensions {
 		if added, possible := r.extensions(of.tongue, of.name, name); len(added) > 0 {
 			return added
@@ -224,9 +229,7 @@ func (r *Resolver) memberOfForeign(of *foreign, name string) value {
 
 // extensions returns the members of a name that the codebase adds to a type outside it, and whether it adds any to some such type.
 func (r *Resolver) extensions(t *tongue, typ, name string) (added declared, possible bool) {
-	all, known := t.extensions[name]
-	if !known {
-		t.extensions[name] = nil
+	all := t.extensions.of(name).get(&r.work, func() (all declared) {
 		for s := range r.snapshot.Declared(name) {
 			if d := r.Dialect(s.File); s.Declaration().Owner != "" && d != nil && d.Family == t.Family {
 				if owner, _ := r.ownerOf(s).(declared); len(owner.types()) == 0 {
@@ -234,8 +237,8 @@ func (r *Resolver) extensions(t *tongue, typ, name string) (added declared, poss
 				}
 			}
 		}
-		t.extensions[name] = sorted(all)
-	}
+		return sorted(all)
+	})
 	for _, b := range all {
 		if _, owner := index.SplitQualified(b.Declaration().Owner); owner == typ {
 			added = append(added, b)

@@ -31,6 +31,24 @@ func (r *Resolver) lookUp(u *unit, within int32, name string) value {
 	return u.layout.ambient(u, name)
 }
 
+// evalType evaluates an expression that names a type. A field or a method of that name does not hide the type.
+func (r *Resolver) evalType(u *unit, e facts.Expr) value {
+	v := r.eval(u, e)
+	if !u.ImplicitSelf || u.facts.Op(e) != facts.Name {
+		return v
+	}
+	for within := u.symbolIn(u.facts.Operand(e, 0)); within != outline.None; {
+		if d, ok := v.(declared); !ok || len(d.where(isTypeMember)) < len(d) {
+			break
+		}
+		within = u.file.Outline.Symbols[within].Parent
+		v = r.lookUp(u, within, u.facts.Name(e))
+	}
+	return v
+}
+
+func isTypeMember(k outline.Kind) bool { return isVariable(k) || k == outline.Method }
+
 // lookUpIn returns what one symbol makes of a name in its code, or nil.
 func (r *Resolver) lookUpIn(u *unit, symbol int32, name string) value {
 	s := u.symbol(symbol)
@@ -123,16 +141,7 @@ func (r *Resolver) firstOf(u *unit, clauses []facts.Clause) (outside value) {
 
 // export returns what others see of a module under a name, or nil.
 func (r *Resolver) export(m *module, name string) value {
-	key := memberKey{m.symbol(m.owner), name}
-	v, known := r.exported[key]
-	if !known {
-		r.exported[key] = nil // for modules that export all of each other
-		if v = r.findExport(m, name); v == nil && r.depth > 0 {
-			delete(r.exported, key) // which may only be for want of what is still being worked out
-		} else {
-			r.exported[key] = v
-		}
-	}
+	v := r.exported.of(memberKey{m.symbol(m.owner), name}).get(&r.work, func() value { return r.findExport(m, name) })
 	if inner, ok := m.layout.(submoduler); ok && v == nil {
 		return inner.submodule(m, name)
 	}

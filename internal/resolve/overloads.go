@@ -8,8 +8,8 @@ import (
 	"github.com/codenavi/codenavi/internal/outline"
 )
 
-// null is the name of the built-in type of a null literal.
-const null = "null"
+// The names of the built-in types of a null literal and of an array.
+const null, array = "null", "array"
 
 // How well an argument fits a parameter. Less is taken off the first two for each step from the exact type.
 const (
@@ -59,6 +59,9 @@ func (r *Resolver) definitions(u *unit, d declared) (chosen declared, ambiguous 
 	}
 	hasPrototype := slices.ContainsFunc(d, func(b bound) bool { return !b.Declaration().HasBody() })
 	prefer(func(b bound) bool { return enclosure(b.Symbol) == enclosure(d[0].Symbol) })
+	if l, ok := u.layout.(*goLayout); ok {
+		prefer(func(b bound) bool { return l.together(u.file, b.File) })
+	}
 	prefer(func(b bound) bool { return b.Declaration().HasBody() })
 	prefer(func(b bound) bool { return b.File == u.file })
 	d = nearest(u.file.Path, slices.Clone(d), func(b bound) string { return b.Path })
@@ -218,7 +221,7 @@ func (r *Resolver) fitForeign(t *tongue, arg *foreign, param value) int {
 	case !isForeign:
 		return unfit
 	case p.name == arg.name:
-		if len(p.args) == 1 && len(arg.args) == 1 && t.isClosed(p) { // an array
+		if len(p.args) == 1 && len(arg.args) == 1 && p.name == array {
 			return min(r.fit(t, arg.args[0], p.args[0]), exact)
 		}
 		return exact
@@ -282,16 +285,13 @@ func mayBeSame(a, b value, deeply bool) bool {
 	if aIsOpen, bIsOpen = aIsOpen || a == nil, bIsOpen || b == nil; aIsOpen || bIsOpen {
 		return aIsOpen && bIsOpen || deeply
 	}
-	argsAlike := func(x, y []value) bool {
-		return !deeply || slices.EqualFunc(x, y, func(a, b value) bool { return mayBeSame(a, b, deeply) })
-	}
 	switch a := a.(type) {
 	case *instance:
 		b, ok := b.(*instance)
 		return ok && (a.typ == b.typ || sameVariant(a.typ, b.typ))
 	case *foreign:
 		b, ok := b.(*foreign)
-		return ok && a.name == b.name && argsAlike(a.args, b.args) && (!a.isClosed(a) || slices.EqualFunc(a.args, b.args, func(x, y value) bool { return mayBeSame(x, y, deeply) }))
+		return ok && a.name == b.name && (!deeply && a.name != array || slices.EqualFunc(a.args, b.args, func(x, y value) bool { return mayBeSame(x, y, deeply) }))
 	}
 	_, isInstance := b.(*instance)
 	_, isForeign := b.(*foreign)

@@ -13,6 +13,7 @@ import (
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/outline"
 )
 
 // Dialects gives the dialect of each language that has facts.
@@ -25,21 +26,18 @@ type Resolver struct {
 
 	tongues    map[*facts.Dialect]*tongue
 	units      map[*index.File]*unit
-	ancestries map[index.Symbol][]value
-	own        map[memberKey]value
-	exported   map[memberKey]value
+	ancestries memos[index.Symbol, []value]
+	own        memos[memberKey, value]
+	exported   memos[memberKey, value]
 
-	// depth and steps bound the work for one question, which only contrived code comes near.
-	depth, steps int
+	work
 }
-
-const deepest, mostSteps = 200, 50_000
 
 // New returns a resolver for a snapshot.
 func New(snapshot *index.Snapshot, dialects Dialects) *Resolver {
 	return &Resolver{
 		snapshot: snapshot, dialects: dialects, tongues: map[*facts.Dialect]*tongue{}, units: map[*index.File]*unit{},
-		ancestries: map[index.Symbol][]value{}, own: map[memberKey]value{}, exported: map[memberKey]value{},
+		ancestries: memos[index.Symbol, []value]{}, own: memos[memberKey, value]{}, exported: memos[memberKey, value]{},
 	}
 }
 
@@ -95,6 +93,9 @@ func (r *Resolver) Resolve(f *index.File, e facts.Expr, relation facts.Relation)
 		answer.Direct = isType && u.facts.Op(of) != facts.OwnType || u.facts.Op(of) == facts.Super
 	}
 	meant := r.eval(u, subject)
+	if u.facts.Op(e) == facts.Instance || u.facts.Op(e) == facts.Call && u.facts.Op(u.facts.Operand(e, 0)) == facts.Instance {
+		meant = r.evalType(u, subject)
+	}
 	if inst, ok := meant.(*instance); ok && u.facts.Op(subject) == facts.Super {
 		meant = declared{{Symbol: inst.typ}}
 	}
@@ -119,6 +120,10 @@ func (r *Resolver) addTargets(answer *Resolution, u *unit, e facts.Expr, meant v
 			if def := r.member(v, facts.DefaultName); def != meant {
 				r.addTargets(answer, u, e, def)
 			}
+			return
+		}
+	case namespace:
+		if outer, _ := index.SplitQualified(v.name); outer != "" && u.Standard != "" && !strings.HasPrefix(v.name, u.Standard+".") {
 			return
 		}
 	case declared:
@@ -147,6 +152,8 @@ func (r *Resolver) addDeclared(answer *Resolution, u *unit, e facts.Expr, d decl
 			chosen = d
 		}
 		chosen, ambiguous = r.choose(u, e, chosen)
+	case !u.Overloads && !u.Conversions && len(types.where(func(k outline.Kind) bool { return k != outline.Interface })) == 0:
+		return Outside // an interface that adds to a class of the library's
 	case u.Conversions:
 		chosen, answer.Relation = types, facts.Uses
 	default:

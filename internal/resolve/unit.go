@@ -16,7 +16,7 @@ type tongue struct {
 	effects map[string]facts.Effect
 	returns map[string]string
 	// extensions has, by name, the members that the codebase adds to types outside it.
-	extensions map[string]declared
+	extensions memos[string, declared]
 }
 
 // A layout knows how a language's imports lead to files.
@@ -37,7 +37,7 @@ func (r *Resolver) tongue(d *facts.Dialect) *tongue {
 	if t != nil {
 		return t
 	}
-	t = &tongue{Dialect: d, effects: inverted(d.Library), returns: inverted(d.Returns), extensions: map[string]declared{}}
+	t = &tongue{Dialect: d, effects: inverted(d.Library), returns: inverted(d.Returns), extensions: memos[string, declared]{}}
 	switch d.Layout {
 	case facts.GoPackages:
 		t.layout = newGoLayout(r)
@@ -72,8 +72,7 @@ type unit struct {
 	file  *index.File
 	facts *facts.File
 
-	values []value // of its expressions
-	stages []stage
+	values []memo[value] // of its expressions
 	// first leads from a name to a symbol, and next from that to the others of the name. Both count from 1.
 	first map[string]int32
 	next  []int32
@@ -86,15 +85,6 @@ type clauseKey struct {
 	kind  facts.ClauseKind
 	name  string
 }
-
-// A stage is how far something has been evaluated. What depends on itself sees nil.
-type stage uint8
-
-const (
-	waiting stage = iota
-	begun
-	done
-)
 
 var noDialect facts.Dialect
 
@@ -115,6 +105,20 @@ func (u *unit) symbol(i int32) index.Symbol { return index.Symbol{File: u.file, 
 
 // children returns the symbols of a name that are directly in parent, which may be outline.None, and belong to no other.
 func (u *unit) children(parent int32, name string) declared {
+	inType := parent != outline.None && u.file.Outline.Symbols[parent].Kind.IsType()
+	return u.named(name, func(i int32, s *outline.Symbol) bool {
+		// A method outside any type is one of an object's, which has no name here.
+		loose := parent == outline.None && (s.Kind == outline.Method || s.Kind == outline.Field)
+		return s.Parent == parent && s.Owner == "" && !loose && (inType || !u.facts.Declared(i).Local)
+	})
+}
+
+// macros returns those of a name, which are seen outside whatever they are defined in.
+func (u *unit) macros(name string) declared {
+	return u.named(name, func(_ int32, s *outline.Symbol) bool { return s.Kind == outline.Macro })
+}
+
+func (u *unit) named(name string, keep func(int32, *outline.Symbol) bool) (found declared) {
 	symbols := u.file.Outline.Symbols
 	if u.first == nil {
 		u.first, u.next = make(map[string]int32, len(symbols)), make([]int32, len(symbols))
@@ -122,13 +126,8 @@ func (u *unit) children(parent int32, name string) declared {
 			u.next[i], u.first[symbols[i].Name] = u.first[symbols[i].Name], int32(i)+1
 		}
 	}
-	inType := parent != outline.None && symbols[parent].Kind.IsType()
-	var found declared
 	for i := u.first[name] - 1; i >= 0; i = u.next[i] - 1 {
-		s := &symbols[i]
-		// A method outside any type is one of an object's, which has no name here.
-		loose := parent == outline.None && (s.Kind == outline.Method || s.Kind == outline.Field)
-		if s.Parent == parent && s.Owner == "" && !loose && (inType || !u.facts.Declared(i).Local) {
+		if keep(i, &symbols[i]) {
 			found = append(found, bound{Symbol: u.symbol(i)})
 		}
 	}

@@ -54,6 +54,7 @@ var meanings = map[string]*form{
 	"result":    {takes: "vp", value: partOf(facts.Result)},
 	"item":      {takes: "vp", value: partOf(facts.Item)},
 	"parameter": {takes: "vp", value: partOf(facts.Parameter)},
+	"block":     {takes: "v", value: (*extractor).lastParameter},
 	"returned":  {takes: "n", value: (*extractor).returned},
 	"expected":  {takes: "n*", value: (*extractor).expectation},
 
@@ -111,14 +112,26 @@ func (x *extractor) global(t thunk, name []byte) value {
 		return value{}
 	}
 	inScope := isModule
+	var operands [2]facts.Expr
 	if x.implicitSelf {
-		inScope = hasSelf
+		// A type's members are not in scope where its bases are named.
+		start := x.tree.Nodes[max(t.node(0), t.root)].Start
+		inScope = func(s *outline.Symbol) bool {
+			return hasSelf(s) && !(s.Kind.IsType() && s.HasBody() && s.Signature.Contains(start))
+		}
+		receiver, _ := x.bound(t, []byte(receiverName))
+		operands[1] = receiver.Expr
 	}
-	if context := x.around(t.root, inScope); context != outline.None {
-		return value{Expr: x.Add(facts.Name, x.Intern(name), x.symbolExpr(context)), at: siteOf(t, 0)}
+	operands[0] = x.symbolExpr(x.around(t.root, inScope))
+	used := len(operands)
+	for used > 0 && operands[used-1] == facts.Nothing {
+		used--
 	}
-	return value{Expr: x.Add(facts.Name, x.Intern(name)), at: siteOf(t, 0)}
+	return value{Expr: x.Add(facts.Name, x.Intern(name), operands[:used]...), at: siteOf(t, 0)}
 }
+
+// receiverName is the name that rules bind where a block has a receiver other than its type's instance.
+const receiverName = "this"
 
 var dottedName = regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)*`)
 
@@ -246,6 +259,10 @@ func partOf(op facts.Op) func(*extractor, thunk) value {
 		}
 		return value{Expr: x.Add(op, uint32(position), whole)}
 	}
+}
+
+func (x *extractor) lastParameter(t thunk) value {
+	return value{Expr: x.Add(facts.Parameter, facts.LastPosition, x.eval(t.arg(0)).Expr)}
 }
 
 func (x *extractor) position(t thunk, i int) int {

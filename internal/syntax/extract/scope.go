@@ -32,7 +32,7 @@ type bindingKey struct {
 
 // A binding gives a name a value.
 type binding struct {
-	// made is the node that makes it. It is not seen from there until after the last node that its rule captures, so that in
+	// made is the node that makes it. It is not seen from there until after the last node that its rule captures in it, so that in
 	// x = f(x) the second x is an earlier one, while the body of a loop sees its variable.
 	made, seenFrom int32
 	// within is the only node in which a narrowing holds, or pattern.None.
@@ -78,7 +78,7 @@ func (x *extractor) bindTarget(t thunk, alias bool) {
 func (x *extractor) pastCaptures(m *match) int32 {
 	past := m.seenFrom
 	for _, n := range m.captures {
-		if n != pattern.None {
+		if n != pattern.None && n != m.root {
 			past = max(past, x.tree.Nodes[n].Next)
 		}
 	}

@@ -21,7 +21,7 @@
 ; Other expressions.
 [(parenthesized_expression . (_) @x) (await_expression (_) @x) (assignment_expression right: (_) @x) (sequence_expression (_) @x .)] = @x
 (ternary_expression consequence: (_) @x alternative: (_) @y) = (union @x @y)
-(binary_expression left: (_) @x operator: ["||" "??"] right: (_) @y) = (or @x @y)
+[(binary_expression left: (_) @x operator: ["||" "??"] right: (_) @y) (augmented_assignment_expression left: (_) @y right: (_) @x)] = (or @x @y)
 (binary_expression operator: "&&" right: (_) @x) = @x
 (subscript_expression object: (_) @x) = (last @x)
 [(string) (template_string) (number) (regex) (true) (false) (binary_expression)] = (foreign "")

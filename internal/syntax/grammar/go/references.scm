@@ -6,7 +6,8 @@
 [(identifier) (type_identifier) (selector_expression) (qualified_type)] @n -> (use @n)
 
 ; Calls. The grammar reads F[T](x) as a conversion, and F[x](y) may be either.
-(call_expression function: (identifier) @f arguments: (argument_list . (_) @t) (#any-of? @f "new" "make")) = (type @t)
+(call_expression function: (identifier) @f arguments: (argument_list . (_) @t .) (#eq? @f "new")) = (type @t)
+(call_expression function: (identifier) @f arguments: (argument_list . (_) @t) (#eq? @f "make")) = (type @t)
 (call_expression function: (identifier) @f arguments: (argument_list . (_) @s) (#eq? @f "append")) = @s
 (call_expression function: (index_expression operand: (_) @f index: (identifier) @t) (#match? @t "^([A-Z]|(string|int|bool|byte|any)$)")) = (call @f)
 (call_expression function: (selector_expression operand: (identifier) @p) @f arguments: (argument_list . (_) @s) (#any-of? @p "slices" "maps")) = (call @f @s)
@@ -35,6 +36,7 @@
 [(struct_type (field_declaration_list) @body) (interface_type) @body] = (record (each @body))
 (field_declaration . (field_identifier) @a . (field_identifier) @b type: (_) @t) = (record (entry @a @t) (entry @b @t))
 (field_declaration name: (_) @n type: (_) @t) = (entry @n @t)
+(field_declaration type: [(type_identifier) @n (qualified_type name: (_) @n)] @t) = (record (entry @n @t) @t)
 (field_declaration type: (_) @t) = @t
 (method_elem name: (_) @n parameters: (_) @params result: (_)? @r) = (entry @n (function @r (each @params)))
 

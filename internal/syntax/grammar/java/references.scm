@@ -1,6 +1,6 @@
 ; Names and members. A local variable hides no method and no type.
 (identifier) @n = (name @n)
-(this) = (or (name "this") self)
+(this) = (local "this" self)
 (super) = super
 (field_access object: (_) @t field: (this)) = (instance @t)
 [(field_access object: (_) @x field: (_) @n) (scoped_identifier scope: (_) @x name: (_) @n)] = (member @x @n)
@@ -15,7 +15,6 @@
 (object_creation_expression type: (_) @t arguments: (_) @args) = (call @t (each @args))
 (explicit_constructor_invocation constructor: (this) arguments: (_) @args) = (call own-type (each @args))
 (explicit_constructor_invocation constructor: (super) @s arguments: (_) @args) = (call @s (each @args))
-(enum_constant name: (_) @n arguments: (_) @args) = (call own-type (each @args))
 (method_reference . (_) @x (identifier) @n .) = (member @x @n)
 (method_reference) @m -> (use @m)
 
@@ -85,7 +84,8 @@
  (record_pattern_component . (_) @t (identifier) @n)] -> (bind @n @t)
 
 ; Classes.
-[(class_declaration) (interface_declaration) (record_declaration)] -> hoisted-scope
+[(class_declaration name: (_) @n) (interface_declaration name: (_) @n) (record_declaration name: (_) @n) (enum_declaration name: (_) @n)]
+  -> [(bind @n nothing) hoisted-scope]
 [(superclass (_) @t) (extends_interfaces (type_list (_) @t))] -> (extends @t)
 (super_interfaces (type_list (_) @t)) -> (implements @t)
 (enum_constant name: (_) @n) -> (define @n self)

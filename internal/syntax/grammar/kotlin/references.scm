@@ -3,7 +3,7 @@
 ((identifier) @n (#any-of? @n "true" "false")) = (foreign "Boolean")
 (identifier) @n = (name @n)
 (this_expression (identifier) @label) = (instance (global @label))
-(this_expression) = self
+(this_expression) = (local "this" self)
 (super_expression) = super
 (navigation_expression . (_) @x (identifier) @n .) = (member @x @n)
 (callable_reference . (user_type) @x (identifier) @n .) = (member @x @n)
@@ -38,6 +38,7 @@
 (user_type (identifier) @n (type_arguments)? @args) = (instance (name @n) (each @args))
 [(nullable_type (_) @t .) (parenthesized_type (_) @t) (type_projection (_) @t .) (delegation_specifier (_) @t .) (constructor_invocation . (_) @t)
  (explicit_delegation . (_) @t)] = @t
+(function_type . (_) @this . (function_type_parameters) @params (_) @t .) = (record (entry "this" @this) (entry "()" (function @t (each @params))))
 (function_type (function_type_parameters) @params (_) @t .) = (function @t (each @params))
 (type_parameter (identifier) @n [(user_type) (nullable_type)]? @limit) @p -> (bind @n (type-parameter @p @limit))
 
@@ -53,7 +54,12 @@
 (parameter (identifier) @n (_) @t .) -> (bind @n @t)
 (call_expression . (navigation_expression . (_) @x (identifier) @n .) (annotated_lambda (lambda_literal) @f) (#any-of? @n "let" "also" "takeIf" "use"))
   -> (expect @f (function nothing @x))
-(call_expression . (_) @callee (annotated_lambda (lambda_literal) @f)) -> (expect @f (parameter @callee 0))
+[(call_expression . (navigation_expression . (_) @x (identifier) @n .) (annotated_lambda (lambda_literal) @f) (#any-of? @n "apply" "run"))
+ (call_expression . (call_expression . (identifier) @n (value_arguments . (_) @x)) (annotated_lambda (lambda_literal) @f) (#eq? @n "with"))]
+  -> (expect @f (record (entry "this" @x)))
+(call_expression . (call_expression . (_) @callee (value_arguments) .) (annotated_lambda (lambda_literal) @f)) -> (expect @f (block @callee))
+(call_expression . (_) @callee (annotated_lambda (lambda_literal) @f)) -> (expect @f (block @callee))
+(annotated_lambda (lambda_literal) @f) -> (narrow "this" @f (record (member (expected @f) "this") (local "this" self)))
 (lambda_literal) @f -> (narrow "it" @f (parameter (expected @f) 0))
 (lambda_literal (lambda_parameters (variable_declaration (identifier) @n (_)? @t) @p)) @f -> (bind @n (or @t (parameter (expected @f) @p)))
 
