@@ -3,6 +3,7 @@ package codebase
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"weak"
 
@@ -26,10 +27,20 @@ type contents struct {
 	inUse map[index.Key]weak.Pointer[index.Content]
 }
 
-// keyOf returns the language and the content key of a file's text.
-func keyOf(path string, text []byte) (language.ID, index.Key) {
+// A reading is all that a file's path says of how its text is analysed.
+type reading struct {
+	lang  language.ID
+	title string
+}
+
+// keyOf returns the reading and the content key of a file's text.
+func keyOf(path string, text []byte) (reading, index.Key) {
 	lang := language.Detect(path, text)
-	return lang, index.KeyOf(text, lang, syntax.VersionOf(lang))
+	title := syntax.TitleOf(lang, path)
+	if title != "" {
+		text = slices.Concat([]byte(title+"/"), text)
+	}
+	return reading{lang, title}, index.KeyOf(text, lang, syntax.VersionOf(lang))
 }
 
 // known returns the content that is in memory or in the store, or nil. One that cannot be read is as good as absent.
@@ -52,12 +63,13 @@ func (c *contents) known(key index.Key) *index.Content {
 }
 
 // analyze makes a content, and returns it with the record that the caller should store.
-func (c *contents) analyze(ctx context.Context, key index.Key, lang language.ID, text []byte) (*index.Content, store.Record, error) {
-	result, err := c.analyzer.Analyze(ctx, lang, text)
+func (c *contents) analyze(ctx context.Context, key index.Key, as reading, text []byte) (*index.Content, store.Record, error) {
+	result, err := c.analyzer.Analyze(ctx, as.lang, text)
 	if err != nil {
 		return nil, store.Record{}, err
 	}
-	record := index.EncodeContent(text, lang, &result.Outline, result.Fallback)
+	result.Entitle(text, as.title)
+	record := index.EncodeContent(text, as.lang, &result.Outline, result.Fallback)
 	content, err := index.DecodeContent(key, record)
 	return content, store.Record{Name: string(key[:]), Value: record}, err
 }

@@ -221,10 +221,10 @@ func (w *writer) examine(ctx context.Context, read source.ReadFunc, path string)
 	if file.Skip.Skipped() {
 		return u, nil
 	}
-	lang, key := keyOf(path, file.Text)
+	as, key := keyOf(path, file.Text)
 	u.entry.key = key
 	if u.content = w.set.contents.known(key); u.content == nil {
-		u.content, u.record, err = w.set.contents.analyze(ctx, key, lang, file.Text)
+		u.content, u.record, err = w.set.contents.analyze(ctx, key, as, file.Text)
 	}
 	return u, err
 }

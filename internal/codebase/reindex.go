@@ -124,7 +124,8 @@ func (c *Codebase) reanalyze(ctx context.Context, wanted func(*index.File) bool,
 		f, u := files[i], &updates[i]
 		if text, same := c.reread(f); same {
 			u.path = f.Path
-			u.content, u.record, err = c.set.contents.analyze(ctx, f.Key, f.Language, text)
+			as, key := keyOf(f.Path, text)
+			u.content, u.record, err = c.set.contents.analyze(ctx, key, as, text)
 		}
 		observe(Structural, Progress{int(done.Add(1)), len(files)})
 		return err

@@ -143,8 +143,8 @@ func (v *verifier) indexAfresh(ctx context.Context, batch []source.Entry) (*inde
 			return err
 		}
 		if updates[i].entry = (&entry{skip: file.Skip, warning: file.Warning}); !file.Skip.Skipped() {
-			lang, key := keyOf(path, file.Text)
-			updates[i].content, _, err = v.set.contents.analyze(ctx, key, lang, file.Text)
+			as, key := keyOf(path, file.Text)
+			updates[i].content, _, err = v.set.contents.analyze(ctx, key, as, file.Text)
 		}
 		return err
 	})

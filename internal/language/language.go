@@ -40,6 +40,9 @@ func (id ID) IsDoc() bool { return id == Markdown || id == ReStructuredText || i
 // Those of no known language do.
 func (id ID) IsData() bool { return id == Unknown || byID[id].data }
 
+// IsTemplate reports whether the language is text with tags that a program fills in.
+func (id ID) IsTemplate() bool { return id == "smarty" || id == "template" }
+
 // HasSymbols reports whether a built-in grammar finds the language's declarations, or those of the cells or scripts that it holds.
 func (id ID) HasSymbols() bool { return byID[id].symbols }
 

@@ -81,7 +81,7 @@ var table = []entry{
 	{id: "starlark", data: true, extensions: "bzl bazel star"},
 	{id: Svelte, symbols: true, extensions: "svelte"},
 	{id: "swift", extensions: "swift", interpreters: "swift"},
-	{id: "template", extensions: "tmpl gotmpl j2 jinja jinja2 twig erb ejs hbs mustache liquid"},
+	{id: "template", extensions: "tmpl gotmpl gohtml j2 jinja jinja2 njk twig erb ejs hbs handlebars mustache liquid"},
 	{
 		id: Text, extensions: "txt text", aliases: "plaintext",
 		stems: "readme license licence copying notice authors contributors contributing changelog changes news patents todo",

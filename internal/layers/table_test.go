@@ -87,6 +87,7 @@ var layers = [][]rule{
 		{pkg: "internal/syntax/preprocess", notItself: disk},
 		{pkg: "internal/syntax/prose", notItself: disk},
 		{pkg: "internal/syntax/sketch", notItself: disk},
+		{pkg: "internal/syntax/template", notItself: disk},
 	},
 	{
 		{pkg: "internal/resolve", never: impure, notItself: disk},

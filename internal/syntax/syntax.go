@@ -9,6 +9,8 @@
 package syntax
 
 import (
+	"path"
+
 	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/syntax/chunk"
@@ -16,16 +18,33 @@ import (
 	"github.com/codenavi/codenavi/internal/syntax/mixed"
 	"github.com/codenavi/codenavi/internal/syntax/prose"
 	"github.com/codenavi/codenavi/internal/syntax/sketch"
+	"github.com/codenavi/codenavi/internal/syntax/template"
 )
 
 // Version keys stored outlines. Raise it with any change that alters the outline of some text.
-const Version = 5
+const Version = 6
 
 // A Result is the analysis of one text.
 type Result struct {
 	Outline outline.Outline
-	// Fallback says why source code was cut as plain text and has no symbols. It is normally empty.
+	// Fallback says why source code was not parsed, so that it has no calls, and no symbols but those that its lines show. It is normally empty.
 	Fallback string
+}
+
+// TitleOf returns the name by which other files know a file as a whole, as they do a template, or else "".
+// It is all that a path adds to an outline.
+func TitleOf(lang language.ID, filePath string) string {
+	if !lang.IsTemplate() {
+		return ""
+	}
+	return path.Base(filePath)
+}
+
+// Entitle adds to the analysis of a text the symbol of its title, if it has one.
+func (r *Result) Entitle(text []byte, title string) {
+	if title != "" {
+		template.Entitle(&r.Outline, lines.Index(text), title)
+	}
 }
 
 // withoutParser outlines a text by its headings or declarations, blank lines and indentation.
@@ -40,6 +59,8 @@ func withoutParser(lang language.ID, source []byte) outline.Outline {
 		return prose.Markdown(text)
 	case lang.IsDoc():
 		return prose.Underlined(text)
+	case lang.IsTemplate():
+		return template.Outline(text)
 	case sketch.Knows(lang):
 		return sketch.Outline(lang, text)
 	default:
