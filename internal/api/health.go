@@ -90,7 +90,7 @@ type CodebaseHealth struct {
 	EncodeProgress     *Progress `json:"encode_progress,omitempty"`
 }
 
-// Coverage lists the languages that have symbols, and counts the files of those that do not.
+// Coverage lists the languages whose calls are known, and counts by language the files whose calls are not.
 type Coverage struct {
 	Covered   []string       `json:"covered"`
 	Uncovered map[string]int `json:"uncovered"`

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/codenavi/codenavi/internal/embed/embedtest"
+	"github.com/codenavi/codenavi/internal/grammarbuild"
+	"github.com/codenavi/codenavi/internal/grammarbuild/grammartest"
 )
 
 // bin is the folder of the built programs.
@@ -35,6 +37,9 @@ var build = sync.OnceValue(func() error {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("build %s: %w\n%s", program, err, out)
 		}
+	}
+	if err := grammarbuild.Install(grammartest.Folder(), filepath.Join(bin, "grammars")); err != nil {
+		return err
 	}
 	// go test answers from its cache unless a folder that the test itself has read is changed.
 	_, err := filepath.Glob("../../[a-z]*/*/*/*/*/*")

@@ -12,6 +12,7 @@ var scriptLanguages = map[language.ID]language.ID{
 }
 
 // Dialects returns the dialect of each language that has facts. The result must not be modified.
+// It loads no library: if one does not load, the files of its language have a Fallback.
 func Dialects() map[language.ID]*facts.Dialect { return current().dialects() }
 
 func (s *shelf) findDialects() map[language.ID]*facts.Dialect {
@@ -22,7 +23,7 @@ func (s *shelf) findDialects() map[language.ID]*facts.Dialect {
 		}
 	}
 	for id, g := range s.grammars {
-		if g.Grammar != nil && g.References != "" && g.fault() == nil {
+		if g.Grammar != nil && g.References != "" {
 			dialects[id] = &g.Resolution
 		}
 	}

@@ -21,8 +21,7 @@ import (
 	"github.com/codenavi/codenavi/internal/syntax/grammar"
 )
 
-// ErrNoGrammar is what Usable returns for a language that neither CodeNavi nor the user has a grammar for.
-var ErrNoGrammar = errors.New("the language has no grammar")
+var errNoGrammar = errors.New("the language has no grammar")
 
 // A shelf is the run-time grammars that were on a path when the program started.
 type shelf struct {
@@ -74,22 +73,9 @@ func UseGrammars(folders ...string) {
 	installed.Store(s)
 }
 
-// Usable returns nil if a grammar parses the language. Otherwise it returns ErrNoGrammar, or says
-// what is wrong with the grammar and how to mend it. The first call for a language may take a second.
-func Usable(id language.ID) error { return current().usable(id) }
-
-// GrammarFaults returns why some grammars cannot be used: those of the given languages, and those whose folders cannot be read.
-func GrammarFaults(ids []language.ID) (faults []error) {
-	s := current()
-	for _, id := range slices.Sorted(maps.Keys(s.grammars)) {
-		if g := s.grammars[id]; slices.Contains(ids, id) || g.Grammar == nil && s.path.Folder(id) != "" {
-			if err := g.fault(); err != nil {
-				faults = append(faults, err)
-			}
-		}
-	}
-	return faults
-}
+// GrammarFaults says why some grammars cannot be used, and how to mend them: those of the languages in use, and any whose
+// folder is at fault. Unless a text of the language has been analysed, the first call for it may take a second.
+func GrammarFaults(inUse map[language.ID]bool) []error { return current().faults(inUse) }
 
 // VersionOf keys the stored outlines of one language. It changes with Version, and with the files of a run-time grammar.
 func VersionOf(id language.ID) int {
@@ -159,13 +145,25 @@ func digestOf(g *grammar.Grammar) (uint64, error) {
 	return hash.Sum64(), errors.Join(err, library.Close())
 }
 
+func (s *shelf) faults(inUse map[language.ID]bool) (faults []error) {
+	for _, id := range slices.Sorted(maps.Keys(s.grammars)) {
+		if g := s.grammars[id]; inUse[id] || g.Grammar == nil && s.path.Folder(id) != "" {
+			if err := g.fault(); err != nil {
+				faults = append(faults, err)
+			}
+		}
+	}
+	return faults
+}
+
+// usable returns nil if a grammar parses the language, errNoGrammar if none has all its files, and else the fault that a worker met.
 func (s *shelf) usable(id language.ID) error {
 	g := s.grammars[id]
 	switch {
 	case id.HasSymbols():
 		return nil
-	case g == nil:
-		return ErrNoGrammar
+	case g == nil || g.Grammar == nil:
+		return errNoGrammar
 	default:
 		return g.fault()
 	}

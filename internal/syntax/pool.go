@@ -80,8 +80,10 @@ func (p *Pool) Analyze(ctx context.Context, lang language.ID, text []byte) (Resu
 	if err := p.interruption(ctx); err != nil {
 		return Result{}, err
 	}
-	if p.grammars().usable(lang) != nil {
+	if fault := p.grammars().usable(lang); errors.Is(fault, errNoGrammar) {
 		return Result{Outline: withoutParser(lang, text)}, nil
+	} else if fault != nil {
+		return Result{Outline: withoutParser(lang, text), Fallback: fmt.Sprintf("the grammar of %s cannot be used", lang)}, nil
 	}
 	o, err := p.parse(ctx, lang, text)
 	if err == nil {

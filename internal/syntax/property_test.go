@@ -18,15 +18,14 @@ func TestInvariantsSurviveEdits(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	pool := newPool(t, PoolOptions{})
 	for _, s := range samples(t) {
-		t.Run(s.archive.Files[0].Name, rapid.MakeCheck(func(t *rapid.T) {
+		t.Run(s.name(), rapid.MakeCheck(func(t *rapid.T) {
 			text := []rune(string(s.text))
 			for range rapid.IntRange(1, 6).Draw(t, "edits") {
 				text = edit(t, text)
 			}
 			source := []byte(string(text))
-			result, err := pool.Analyze(t.Context(), s.lang, source)
+			result, err := s.pool.Analyze(t.Context(), s.lang, source)
 			if err != nil || result.Fallback != "" {
 				t.Fatalf("got error %v and fallback %q for:\n%s", err, result.Fallback, source)
 			}

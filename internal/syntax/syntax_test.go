@@ -38,17 +38,32 @@ func newPool(t *testing.T, opts PoolOptions) *Pool {
 	return pool
 }
 
+// newBarePool returns a pool that has only the built-in grammars.
+func newBarePool(t *testing.T) *Pool {
+	t.Helper()
+	pool := newPool(t, PoolOptions{})
+	pool.shelf = newShelf(nil)
+	return pool
+}
+
 // A sample is an archive in testdata: a source file, then the outline expected of it.
+// Those in testdata/sketch are read as they are when their language's grammar is not installed.
 type sample struct {
 	path    string
 	archive *txtar.Archive
 	lang    language.ID
 	text    []byte
+	pool    *Pool
 }
 
 func samples(t *testing.T) []sample {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/*.txtar")
+	return append(samplesIn(t, "testdata", newPool(t, PoolOptions{})), samplesIn(t, "testdata/sketch", newBarePool(t))...)
+}
+
+func samplesIn(t *testing.T, dir string, pool *Pool) []sample {
+	t.Helper()
+	paths, err := filepath.Glob(dir + "/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no samples: %v", err)
 	}
@@ -59,16 +74,17 @@ func samples(t *testing.T) []sample {
 			t.Fatal(err)
 		}
 		source := archive.Files[0]
-		all = append(all, sample{path: path, archive: archive, lang: language.Detect(source.Name, source.Data), text: source.Data})
+		all = append(all, sample{path: path, archive: archive, lang: language.Detect(source.Name, source.Data), text: source.Data, pool: pool})
 	}
 	return all
 }
 
+func (s sample) name() string { return strings.TrimPrefix(s.path, "testdata/") }
+
 func TestSamples(t *testing.T) {
-	pool := newPool(t, PoolOptions{})
 	for _, s := range samples(t) {
-		t.Run(filepath.Base(s.path), func(t *testing.T) {
-			o := parsed(t, pool, s.lang, s.text)
+		t.Run(s.name(), func(t *testing.T) {
+			o := parsed(t, s.pool, s.lang, s.text)
 			want := txtar.Format(s.archive)
 			s.archive.Files = append(s.archive.Files[:1], txtar.File{Name: "outline", Data: describe(&o, s.lang, s.text)})
 			got := txtar.Format(s.archive)
@@ -84,13 +100,20 @@ func TestSamples(t *testing.T) {
 }
 
 func TestEveryParsedLanguageHasASample(t *testing.T) {
-	sampled := make(map[language.ID]bool)
+	sampled, sketched := make(map[language.ID]bool), make(map[language.ID]bool)
 	for _, s := range samples(t) {
-		sampled[s.lang] = true
+		if s.pool.grammars().usable(s.lang) == nil {
+			sampled[s.lang] = true
+		} else {
+			sketched[s.lang] = true
+		}
 	}
 	for _, id := range language.All() {
-		if (id.HasSymbols() || id.IsDoc() || sketch.Knows(id)) && !sampled[id] {
-			t.Errorf("testdata has no sample of %s", id)
+		if (id.HasSymbols() || current().grammars[id] != nil) && !sampled[id] {
+			t.Errorf("testdata has no sample that the grammar of %s reads", id)
+		}
+		if (id.IsDoc() || id.IsTemplate() || sketch.Knows(id)) && !sketched[id] {
+			t.Errorf("testdata has no sample of %s without a grammar", id)
 		}
 	}
 }

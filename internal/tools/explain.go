@@ -74,7 +74,7 @@ func (r *reading) explanation(rel string) (api.Explanation, bool) {
 		e.Indexed, e.Files, e.Chunks, e.Symbols = true, 1, len(f.Outline.Chunks), len(f.Outline.Symbols)
 		e.Language, e.Role = string(f.Language), f.Role.String()
 		if f.Fallback != "" {
-			e.Warnings = append(e.Warnings, "it has no symbols: "+f.Fallback)
+			e.Warnings = append(e.Warnings, "it has no symbols from a parser, and no calls: "+f.Fallback)
 		}
 		if remarks := v.RemarksUnder(rel); len(remarks) > 0 && remarks[0].Path == rel {
 			e.Warnings = append(e.Warnings, remarks[0].Warning)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/syntax"
 	"github.com/codenavi/codenavi/internal/version"
 )
 
@@ -48,9 +49,9 @@ func healthOf(c *codebase.Codebase, status api.CodebaseStatus, model api.ModelSt
 	if status.State == api.Searchable && model == api.ModelLoaded {
 		h.EncodeProgress = &api.Progress{Done: int64(status.Vectors), Total: int64(status.Chunks)}
 	}
-	covered, uncovered := map[string]bool{}, map[string]int{}
+	covered, uncovered, dialects := map[string]bool{}, map[string]int{}, syntax.Dialects()
 	for f := range c.View().Files("") {
-		if f.Language.HasSymbols() {
+		if dialects[f.Language] != nil && f.Fallback == "" {
 			covered[string(f.Language)] = true
 		} else {
 			uncovered[string(f.Language)]++

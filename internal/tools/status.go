@@ -10,7 +10,9 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
+	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/reindex"
+	"github.com/codenavi/codenavi/internal/syntax"
 	"github.com/codenavi/codenavi/internal/version"
 )
 
@@ -95,12 +97,25 @@ func (s *Service) problems(codebases []*codebase.Codebase) []api.Problem {
 	for _, p := range s.Codebases.Problems() {
 		problems = append(problems, api.Problem{Name: p.Name, Message: p.Message})
 	}
+	for _, fault := range syntax.GrammarFaults(languagesOf(codebases)) {
+		problems = append(problems, api.Problem{Name: "grammar", Message: fault.Error()})
+	}
 	for _, c := range codebases {
 		for _, p := range c.Problems() {
 			problems = append(problems, api.Problem{Name: p.Name, Codebase: c.Name, Message: p.Message})
 		}
 	}
 	return problems
+}
+
+func languagesOf(codebases []*codebase.Codebase) map[language.ID]bool {
+	languages := map[language.ID]bool{}
+	for _, c := range codebases {
+		for f := range c.View().Files("") {
+			languages[f.Language] = true
+		}
+	}
+	return languages
 }
 
 func (s *Service) problemNotes(codebases []*codebase.Codebase) []string {

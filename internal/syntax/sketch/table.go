@@ -122,7 +122,7 @@ var dialects = map[language.ID]*dialect{
 		},
 	},
 	"fortran": {
-		literals:   []literal{{open: "!", comment: true}, {open: "C ", comment: true, margin: true}, {open: "*", comment: true, margin: true}, double, single},
+		literals:   []literal{{open: "!", comment: true}, {open: "C ", comment: true, margin: true}, {open: "c ", comment: true, margin: true}, {open: "*", comment: true, margin: true}, double, single},
 		directives: list("#"), foldsCase: true, statements: list("end"), joiners: list("contains"),
 		closers: list("end endmodule endsubroutine endfunction endtype"),
 		rules: []rule{
@@ -252,7 +252,7 @@ var dialects = map[language.ID]*dialect{
 	},
 	"sql": {
 		literals:  []literal{dashes, stars, {open: "'", close: "'"}, {open: "$$", close: "$$", long: true}},
-		foldsCase: true, closers: list("end"), bodies: list("as"), joiners: list(`( " as begin declare returns language select from where`),
+		foldsCase: true, closers: list("end"), bodies: list("as"), joiners: list(`( " as begin declare returns language select from where before after instead on for`),
 		rules: []rule{
 			{hints: list("create"), pattern: starting(sqlCreate + `(?:function|procedure|trigger)` + sqlName)},
 			{hints: list("create"), pattern: starting(sqlCreate + `(?P<kind>table|view|type)` + sqlName), kind: outline.Struct},

@@ -10,9 +10,8 @@
 (class_declaration (modifiers (visibility_modifier "public")) declaration_kind: "extension" body: (_) @public)
 (class_declaration (modifiers (visibility_modifier ["private" "fileprivate"])) declaration_kind: "extension" body: (_) @private)
 
-; Names are told by their text, since a pattern with (simple_identifier) here takes a second to compile.
-((function_declaration "func" . (_) @name body: (_) @body @enter) @function (#not-match? @name "[:<]"))
-((function_declaration name: _ @name body: (_) @body) @function (#not-match? @name "[\\pL_(]")) ; an operator, and not the result's type
+; The result's type is a "name" too. To ask for (simple_identifier) here would take a second to compile.
+(function_declaration "func" . name: _ @name body: (_) @body @enter) @function
 (protocol_function_declaration name: [(simple_identifier) (custom_operator)] @name) @method
 (init_declaration "init" @name body: (_)? @body @enter) @method
 (deinit_declaration "deinit" @name body: (_) @body) @method
