@@ -58,7 +58,7 @@ func TestAUserAddsALanguage(t *testing.T) {
 	must(t, err)
 	u.write("cache/grammars/teal/parser.so", string(library))
 	d = restart(1)
-	equals(t, u.declared("weigh", "--language-filter", "teal"), "[function weigh parcel.tl:1-1]")
+	equals(t, u.declared("weigh", "--language", "teal"), "[function weigh parcel.tl:1-1]")
 	equals(t, u.status().Problems, "[]")
 	u.ctl(0, "verify")
 	d.stop()
