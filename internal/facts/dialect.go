@@ -8,14 +8,24 @@ type Dialect struct {
 
 	// Constructor is the name of the method that calling a type runs. "*" stands for the type's own name.
 	Constructor string `json:"constructor"`
+	// Factory is the name of a type's member that calling the type runs, where an instance is otherwise made with new.
+	Factory string `json:"factory"`
 	// Callable is the name of the method that calling an instance runs.
 	Callable string `json:"callable"`
 	// Conversions is set if calling a type converts a value, and runs nothing.
 	Conversions bool `json:"conversions"`
+	// Subscripts is set if what reads as a call of a variable takes an element of it.
+	Subscripts bool `json:"subscripts"`
+	// BareCalls is set if naming a function that has no parameters runs it.
+	BareCalls bool `json:"bareCalls"`
+	// Caseless is set if the case of a name's letters means nothing. Symbols and facts then have it in lower case.
+	Caseless bool `json:"caseless"`
 	// ImplicitSelf is set if a method names the members of its type with nothing before them.
 	ImplicitSelf bool `json:"implicitSelf"`
 	// Overloads is set if functions of one name are told apart by their arguments.
 	Overloads bool `json:"overloads"`
+	// Labels is set if the labels of their arguments do so too.
+	Labels bool `json:"labels"`
 	// Structural is set if a type implements every interface whose methods it has.
 	Structural bool `json:"structural"`
 	// Reopens is set if declarations of one qualified name, in any files, are parts of one type or module.

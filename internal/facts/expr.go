@@ -1,5 +1,7 @@
 package facts
 
+import "strings"
+
 // An Expr is an expression, by its number in a File. Equal expressions of a file have one number.
 type Expr uint32
 
@@ -103,7 +105,11 @@ func (f *File) Subject(e Expr) Expr {
 func (f *File) Mention(e Expr) string {
 	switch e = f.Subject(e); f.Op(e) {
 	case Name, Member:
-		return f.Name(e)
+		name := f.Name(e) // which in a shell script may have parts
+		if i := strings.LastIndexAny(name, `.:\`); 0 < i && i < len(name)-1 {
+			return name[i+1:]
+		}
+		return name
 	case Module:
 		return DefaultName
 	default:

@@ -45,7 +45,7 @@ func (f *File) Declared(symbol int32) Declaration {
 // A Clause gives a file or a symbol names that it does not declare as symbols.
 type Clause struct {
 	Kind ClauseKind
-	// Owner is a type or a module, or outline.None for the file.
+	// Owner is a symbol, or outline.None for the file.
 	Owner int32
 	Name  string // of an Export, an Import or a Field
 	Value Expr
@@ -64,6 +64,8 @@ const (
 	Field                           // the owner's instances have a member
 	Base                            // the owner has the members of the type Value
 	Conformance                     // the type that is Value's first operand has the members of its second
+	Receiver                        // the owner, a function, is called as a member of values of the type Value
+	Prelude                         // every file of the family sees the members of Value as its own
 	clauseKinds
 )
 

@@ -22,6 +22,7 @@ const (
 	memberLink                      // symbols, by the name of what they are in and their own
 	mentionLink                     // files, by a name in their facts
 	conformanceLink                 // files, by the type to which they give a base
+	preludeLink                     // files, under no name, that import something for all others
 	baseNameLink                    // files, by the last part of their paths
 )
 
@@ -105,6 +106,9 @@ func (s *Snapshot) Conforming(name string) iter.Seq[*File] {
 	return s.files(conformanceLink.key("", name))
 }
 
+// Preludes yields the files that have a facts.Prelude, and perhaps others.
+func (s *Snapshot) Preludes() iter.Seq[*File] { return s.files(preludeLink.key("", "")) }
+
 // Called yields the files whose paths end with the part base.
 func (s *Snapshot) Called(base string) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
@@ -170,6 +174,8 @@ func (b *linkBuilder) addFile(n, first int, f *File) {
 	for _, c := range known.Clauses {
 		if mention(mentionLink, c.Value); c.Kind == facts.Conformance {
 			mention(conformanceLink, known.Operand(c.Value, 0))
+		} else if c.Kind == facts.Prelude {
+			b.add(preludeLink.key("", ""), n)
 		}
 	}
 }

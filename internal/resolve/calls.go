@@ -14,6 +14,10 @@ func (r *Resolver) called(u *unit, e facts.Expr) value {
 		if chosen, _ := r.choose(u, e, d.callables()); u.Overloads {
 			callee = chosen
 		}
+	} else if ok && len(d.types()) > 0 {
+		if made := r.call(r.factories(u, e, d.types()).value(), u, u.facts.Operands(e)[1:]); made != nil {
+			return made
+		}
 	}
 	return r.call(callee, u, u.facts.Operands(e)[1:])
 }
@@ -67,6 +71,8 @@ func (r *Resolver) callDeclared(d declared, u *unit, args []facts.Expr) value {
 		return r.call(r.load(d), u, args)
 	case len(callables) == 0:
 		return r.instantiate(d, nil)
+	case u != nil && u.BareCalls && len(r.properties(d)) == len(d) && len(args) == 0:
+		return r.load(d)
 	case len(callables) > 1 && u != nil: // signatures that only add precision to the last, as in TypeScript
 		if fitting := r.byArity(callables, len(args)); len(fitting) > 0 {
 			callables = fitting

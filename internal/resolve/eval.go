@@ -242,8 +242,9 @@ func (r *Resolver) instantiate(typ value, args []value) value {
 	case *module:
 		if def := r.member(t, facts.DefaultName); def != typ {
 			return r.instantiate(def, args)
+		} else if t.Layout != facts.PathModules { // where a file may be a type
+			return nil
 		}
-		return nil
 	case *foreign:
 		if t.effects[t.name] == facts.Untyped {
 			return nil

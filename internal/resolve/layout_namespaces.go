@@ -92,6 +92,13 @@ func (l *namespaceLayout) ambient(from *unit, name string) value {
 	if d := l.around(from, from.facts.Package, name); len(d) > 0 {
 		return d
 	}
+	for _, f := range sortedFiles(l.snapshot.Preludes()) {
+		if u := l.unit(f); u.tongue == from.tongue {
+			if v := l.amongAll(u, u.clausesOf(outline.None, facts.Prelude, ""), name); v != nil {
+				return v
+			}
+		}
+	}
 	if macros := from.macros(name); len(macros) > 0 {
 		return macros
 	}

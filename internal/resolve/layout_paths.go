@@ -11,7 +11,11 @@ import (
 // A pathLayout serves the languages whose imports give a file's path, or the end of it.
 type pathLayout struct{ *Resolver }
 
+// module takes an empty text for the file itself.
 func (l pathLayout) module(from *unit, _ int32, text string) value {
+	if text == "" {
+		return l.moduleOf(from.file)
+	}
 	ext, slashed := path.Ext(from.file.Path), strings.ReplaceAll(text, ".", "/")
 	for _, name := range []string{text, slashed + ext, slashed + "/init" + ext} {
 		if f := l.fileNamed(from, name); f != nil && l.sameFamily(from, f) && (f != from.file || name == text) {
@@ -32,9 +36,11 @@ func (l pathLayout) ambient(from *unit, name string) value {
 
 // globals returns the public top-level symbols of a name, in the files of a unit's family that pass a test.
 func (r *Resolver) globals(from *unit, name string, passes func(*index.File) bool) (found declared) {
-	for s := range r.snapshot.DeclaredIn("", name) {
+	outer, last := index.SplitQualified(name)
+	_, outer = index.SplitQualified(outer)
+	for s := range r.snapshot.DeclaredIn(outer, last) {
 		d := s.Declaration()
-		if d.Parent == outline.None && d.Owner == "" && d.Visibility != outline.Private && d.Kind != outline.Method && r.sameFamily(from, s.File) && passes(s.File) {
+		if d.Name == name && d.Parent == outline.None && d.Owner == "" && d.Visibility != outline.Private && d.Kind != outline.Method && r.sameFamily(from, s.File) && passes(s.File) {
 			found = append(found, bound{Symbol: s})
 		}
 	}

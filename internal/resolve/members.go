@@ -53,6 +53,8 @@ func (r *Resolver) memberOfDeclared(d declared, name string) value {
 		if kind := b.Declaration().Kind; !kind.IsType() && r.unit(b.File).Dynamic || kind == outline.Module {
 			if v := r.ownMember(b.Symbol, name); v != nil {
 				return v
+			} else if r.unit(b.File).Reopens && kind == outline.Module { // the rest are parts of the same
+				break
 			}
 		}
 	}
@@ -86,6 +88,8 @@ func (r *Resolver) memberOfInstance(of *instance, name string, first int) value 
 	v, otherwise := r.inherited(of, name, first)
 	if v != nil {
 		return v
+	} else if added, _ := r.extensions(r.unit(of.typ.File).tongue, of, name); len(added) > 0 {
+		return added
 	}
 	return otherwise
 }
@@ -217,34 +221,12 @@ func (r *Resolver) memberOfForeign(of *foreign, name string) value {
 	if of.Dynamic && of.effects["."+name] == "" && of.typed && slices.ContainsFunc(of.args, func(arg value) bool { return r.declaredMember(arg, name) != nil }) {
 		return nil
 	}
-	if of.Extensions {
-		if added, possible := r.extensions(of.tongue, of.name, name); len(added) > 0 {
-			return added
-		} else if possible && of.effects["."+name] == "" {
-			return nil
-		}
+	if added, possible := r.extensions(of.tongue, of, name); len(added) > 0 {
+		return added
+	} else if possible && of.effects["."+name] == "" {
+		return nil
 	}
 	return &foreign{tongue: of.tongue, name: name, of: of}
-}
-
-// extensions returns the members of a name that the codebase adds to a type outside it, and whether it adds any to some such type.
-func (r *Resolver) extensions(t *tongue, typ, name string) (added declared, possible bool) {
-	all := t.extensions.of(name).get(&r.work, func() (all declared) {
-		for s := range r.snapshot.Declared(name) {
-			if d := r.Dialect(s.File); s.Declaration().Owner != "" && d != nil && d.Family == t.Family {
-				if owner, _ := r.ownerOf(s).(declared); len(owner.types()) == 0 {
-					all = append(all, bound{Symbol: s})
-				}
-			}
-		}
-		return sorted(all)
-	})
-	for _, b := range all {
-		if _, owner := index.SplitQualified(b.Declaration().Owner); owner == typ {
-			added = append(added, b)
-		}
-	}
-	return added, len(all) > 0
 }
 
 func (r *Resolver) memberOfRecord(of *record, name string) value {

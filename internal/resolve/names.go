@@ -59,7 +59,7 @@ func (r *Resolver) lookUpIn(u *unit, symbol int32, name string) value {
 			return v
 		} else if v := r.firstOf(u, u.clausesOf(symbol, facts.Import, name)); v != nil {
 			return v
-		} else if l, ok := u.layout.(*namespaceLayout); ok && strings.ContainsAny(d.Name, `.:\`) && !u.Dynamic {
+		} else if l, ok := u.layout.(*namespaceLayout); ok && strings.ContainsAny(d.Name, `.:\`) && u.ImplicitSelf && !u.Dynamic {
 			if outer := l.around(u, enclosure(s), name); len(outer) > 0 {
 				return outer
 			}
@@ -96,7 +96,10 @@ func (r *Resolver) imported(u *unit, owner int32, name string) value {
 
 func (r *Resolver) amongAll(u *unit, clauses []facts.Clause, name string) value {
 	for _, c := range clauses {
-		if v := r.declaredMember(r.eval(u, c.Value), name); v != nil {
+		v := r.declaredMember(r.eval(u, c.Value), name)
+		if d, ok := v.(declared); ok && u.Layout != facts.CargoModules && d[0].File != u.file && d[0].Declaration().Visibility == outline.Private && !u.Dynamic && !u.Reopens {
+			continue
+		} else if v != nil {
 			return v
 		}
 	}
@@ -150,7 +153,7 @@ func (r *Resolver) export(m *module, name string) value {
 
 func (r *Resolver) findExport(m *module, name string) value {
 	own := m.children(m.owner, name)
-	if len(own) > 0 && own[0].Declaration().Visibility != outline.InModule {
+	if len(own) > 0 && own[0].Declaration().Visibility != outline.InModule && (!m.Dynamic || own[0].Declaration().Visibility != outline.Private) {
 		return own
 	}
 	if v := r.firstOf(m.unit, m.clausesOf(m.owner, facts.Export, name)); v != nil {

@@ -25,7 +25,7 @@ func (r *Resolver) choose(u *unit, call facts.Expr, candidates declared) (chosen
 		return r.definitions(u, candidates)
 	}
 	args := u.facts.Operands(call)[1:]
-	if fitting := r.byArity(candidates, len(args)); len(fitting) > 0 {
+	if fitting := r.accepting(candidates, u, args); len(fitting) > 0 {
 		candidates = fitting
 	}
 	if len(candidates) > 1 {
@@ -76,6 +76,14 @@ func (r *Resolver) definitions(u *unit, d declared) (chosen declared, ambiguous 
 func (r *Resolver) signature(b bound) *function {
 	f, _ := r.valueOf(b).(*function)
 	return f
+}
+
+// accepting keeps the candidates that can be called with some arguments, whatever their types.
+func (r *Resolver) accepting(candidates declared, u *unit, args []facts.Expr) declared {
+	if u.Labels {
+		return r.byLabels(candidates, u, args)
+	}
+	return r.byArity(candidates, len(args))
 }
 
 func (r *Resolver) byArity(candidates declared, n int) declared {
@@ -270,8 +278,8 @@ func (r *Resolver) alike(a, b bound) bool {
 	} else if len(f.parameters()) != len(g.parameters()) || f.Structural && !mayBeSame(r.resultOf(f), r.resultOf(g), true) {
 		return false
 	}
-	for i := range f.parameters() {
-		if !mayBeSame(r.parameterOf(f, i), r.parameterOf(g, i), f.Structural) {
+	for i, p := range f.parameters() {
+		if labelOf(f.facts, p) != labelOf(g.facts, g.parameters()[i]) || !mayBeSame(r.parameterOf(f, i), r.parameterOf(g, i), f.Structural) {
 			return false
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/language"
-	"github.com/codenavi/codenavi/internal/outline"
 )
 
 // Dialects gives the dialect of each language that has facts.
@@ -93,7 +92,7 @@ func (r *Resolver) Resolve(f *index.File, e facts.Expr, relation facts.Relation)
 		answer.Direct = isType && u.facts.Op(of) != facts.OwnType || u.facts.Op(of) == facts.Super
 	}
 	meant := r.eval(u, subject)
-	if u.facts.Op(e) == facts.Instance || u.facts.Op(e) == facts.Call && u.facts.Op(u.facts.Operand(e, 0)) == facts.Instance {
+	if u.facts.Op(e) == facts.Instance || u.facts.Op(e) == facts.Call && u.isNew(e) {
 		meant = r.evalType(u, subject)
 	}
 	if inst, ok := meant.(*instance); ok && u.facts.Op(subject) == facts.Super {
@@ -134,49 +133,6 @@ func (r *Resolver) addTargets(answer *Resolution, u *unit, e facts.Expr, meant v
 	if answer.Verdict == Unknown || verdict < answer.Verdict {
 		answer.Verdict = verdict
 	}
-}
-
-func (r *Resolver) addDeclared(answer *Resolution, u *unit, e facts.Expr, d declared) Verdict {
-	var chosen declared
-	ambiguous := false
-	switch types := d.types(); {
-	case u.facts.Op(e) != facts.Call:
-		if chosen = d; len(types) > 0 && (u.facts.Op(e) == facts.Instance || len(d.variables()) == 0) {
-			chosen = types
-		} else if len(d.variables()) > 0 {
-			chosen = d.variables()
-		}
-		chosen, ambiguous = r.definitions(u, chosen)
-	case len(types) == 0 || len(d.callables()) > 0 && u.facts.Op(u.facts.Operand(e, 0)) != facts.Instance:
-		if chosen = d.callables(); len(chosen) == 0 {
-			chosen = d
-		}
-		chosen, ambiguous = r.choose(u, e, chosen)
-	case !u.Overloads && !u.Conversions && len(types.where(func(k outline.Kind) bool { return k != outline.Interface })) == 0:
-		return Outside // an interface that adds to a class of the library's
-	case u.Conversions:
-		chosen, answer.Relation = types, facts.Uses
-	default:
-		chosen, _ = r.definitions(u, types)
-		constructors := r.constructors(chosen[0])
-		if u.Overloads { // one that is no symbol may be meant
-			constructors = r.byArity(constructors, len(u.facts.Operands(e))-1)
-		}
-		constructors, unsure := r.choose(u, e, constructors)
-		if op := u.facts.Op(u.facts.Subject(e)); unsure {
-			constructors = nil
-		} else if len(constructors) > 0 && (op == facts.Super || op == facts.OwnType && u.Overloads) {
-			chosen = nil // no new instance is made
-		}
-		chosen, answer.Direct = slices.Concat(chosen, constructors), true
-	}
-	for _, c := range chosen {
-		answer.Targets = append(answer.Targets, c.Symbol)
-	}
-	if ambiguous {
-		return Ambiguous
-	}
-	return Resolved
 }
 
 // CompareSymbols orders symbols by path, and then as their file has them.

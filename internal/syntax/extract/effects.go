@@ -29,6 +29,8 @@ var effects = map[string]*form{
 	"import":         {takes: "tv", apply: clause(facts.Import, isModule)},
 	"import-all":     {takes: "v", apply: clause(facts.ImportAll, hasMembers)},
 	"import-package": {takes: "v", apply: clause(facts.ImportPackage, isModule)},
+	"prelude":        {takes: "v", apply: clause(facts.Prelude, isModule)},
+	"receiver":       {takes: "v", apply: clause(facts.Receiver, func(s *outline.Symbol) bool { return s.Kind.IsCallable() })},
 	"export":         {takes: "tv", apply: clause(facts.Export, isModule)},
 	"export-all":     {takes: "v", apply: clause(facts.ExportAll, isModule)},
 	"field":          {takes: "tv", apply: clause(facts.Field, hasMembers)},
@@ -108,6 +110,8 @@ func clause(kind facts.ClauseKind, owns func(*outline.Symbol) bool) func(*extrac
 		if len(t.args) > 1 {
 			if c.Name = string(x.textOf(t, 0)); c.Name == "" {
 				return
+			} else if last := strings.LastIndexByte(c.Name, '.'); kind == facts.Import && 0 < last && last < len(c.Name)-1 {
+				c.Name = c.Name[last+1:]
 			}
 		}
 		if c.Owner != outline.None || kind != facts.Field && kind != facts.Base {

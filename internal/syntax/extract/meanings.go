@@ -33,6 +33,7 @@ var meanings = map[string]*form{
 	"dotted": {takes: "t", value: (*extractor).dotted},
 	"path":   {takes: "vt", value: (*extractor).path},
 	"local":  {takes: "tv", value: (*extractor).local},
+	"at":     {takes: "nv", value: func(x *extractor, t thunk) value { return value{Expr: x.eval(t.arg(1)).Expr, at: siteOf(t, 0)} }},
 	"symbol": {takes: "nv", value: (*extractor).symbol},
 	"member": {takes: "vt+", value: (*extractor).member},
 	"module": {takes: "t+", value: (*extractor).module},

@@ -79,8 +79,25 @@ func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Out
 		}
 		defer tree.Close()
 	}
+	if q.table.Resolution.Caseless {
+		code = lowerCase(code)
+		for i := range symbols {
+			symbols[i].Name = string(lowerCase([]byte(symbols[i].Name)))
+		}
+	}
 	o.Facts = q.rules.Facts(flatten(tree, code), text, &o, &q.table.Resolution).Encode()
 	return o, nil
+}
+
+// lowerCase changes only ASCII letters, so that offsets still hold.
+func lowerCase(text []byte) []byte {
+	lower := bytes.Clone(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return lower
 }
 
 // hide returns source with spaces over the first group of every match, so that offsets still hold.

@@ -44,6 +44,7 @@ type scanner struct {
 
 	stage      stage
 	holdsItems bool // the next brace opens a namespace or a type
+	inEnum     bool
 	previous   token
 }
 
@@ -88,7 +89,7 @@ func (s *scanner) read(i int) int {
 		s.stage = beforeType
 		s.hideInside(i, s.past(i))
 	case t.text == ";" || t.text == "{" || t.text == "}" || t.text == ":" && labels[s.previous.text]:
-		s.stage, s.holdsItems = beforeType, false
+		s.stage, s.holdsItems, s.inEnum = beforeType, false, s.inEnum && t.text == "{"
 		return i + 1
 	case s.stage == inValue:
 	case t.text == "=" || t.text == ":":
@@ -108,7 +109,7 @@ func (s *scanner) read(i int) int {
 		}
 		return i
 	case typeKeywords[t.text], t.text[0] == '"': // the string of `extern "C"`
-		s.holdsItems = true
+		s.holdsItems, s.inEnum = true, s.inEnum || t.text == "enum"
 	case t.isWord() && !specifiers[t.text] && !labels[t.text] && t.text != "template":
 		if typeKeywords[s.previous.text] {
 			s.classes[t.text] = true

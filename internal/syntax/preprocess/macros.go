@@ -74,7 +74,7 @@ func (s *scanner) isStray(i, next int) bool {
 		return !hasArguments && following.isWord() && !specifiers[following.text] && !s.wraps(next, s.past(min(next+1, len(s.tokens)-1))) &&
 			(!following.mayBeMacro() || macro.isCapitals() && then.text == "(")
 	case following.text == "" || following.text == "}":
-		return s.previous.text != "{" || s.at(i-2).text == "struct" || s.at(i-3).text == "struct" && s.at(i-4).text != "enum" // an enum's only item is no macro
+		return s.previous.text != "{" || !s.inEnum // the only item of an enum is no macro
 	case opensDeclaration:
 		return true
 	case !macro.isCapitals() && !hasArguments:

@@ -15,6 +15,7 @@
 (object_creation_expression type: (_) @t arguments: (_) @args) = (call @t (each @args))
 (explicit_constructor_invocation constructor: (this) arguments: (_) @args) = (call own-type (each @args))
 (explicit_constructor_invocation constructor: (super) @s arguments: (_) @args) = (call @s (each @args))
+(enum_constant . name: (_) arguments: (argument_list (_)) @args) = (call own-type (each @args))
 (method_reference . (_) @x (identifier) @n .) = (member @x @n)
 (method_reference) @m -> (use @m)
 
