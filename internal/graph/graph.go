@@ -5,6 +5,8 @@
 package graph
 
 import (
+	"strings"
+
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/outline"
@@ -23,11 +25,13 @@ type Graph struct {
 	Options
 	snapshot *index.Snapshot
 	resolver *resolve.Resolver
+
+	subtyping map[[2]index.Symbol]bool
 }
 
 // New returns the graph of a snapshot. It does no work yet.
 func New(snapshot *index.Snapshot, o Options) *Graph {
-	return &Graph{Options: o, snapshot: snapshot, resolver: resolve.New(snapshot, o.Dialects)}
+	return &Graph{Options: o, snapshot: snapshot, resolver: resolve.New(snapshot, o.Dialects), subtyping: map[[2]index.Symbol]bool{}}
 }
 
 // A Site is a place in a file that refers to something, with what it means.
@@ -50,8 +54,31 @@ func (g *Graph) resolve(f *index.File, s facts.Site) Site {
 	return Site{File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation)}
 }
 
-// Caller returns the symbol whose code has the site, and whether there is one: code at the top level is in none.
-func (g *Graph) Caller(s Site) (index.Symbol, bool) {
-	i := s.File.Outline.SymbolAt(s.Offset)
-	return index.Symbol{File: s.File, Index: i}, i != outline.None
+// Caller returns the symbol whose code has the site. Code at the top level is a caller too, for which IsTopLevel holds.
+func (s Site) Caller() index.Symbol {
+	return index.Symbol{File: s.File, Index: s.File.Outline.SymbolAt(s.Offset)}
 }
+
+// IsTopLevel reports whether a caller is a file's code outside all its symbols. It has no declaration.
+func IsTopLevel(caller index.Symbol) bool { return caller.Index == outline.None }
+
+// Covers reports whether the graph knows what a file refers to.
+func (g *Graph) Covers(f *index.File) bool { return g.Dialects[f.Language] != nil && f.Fallback == "" }
+
+// dialect returns that of a file, which is empty if its language has none.
+func (g *Graph) dialect(f *index.File) *facts.Dialect {
+	if d := g.Dialects[f.Language]; d != nil {
+		return d
+	}
+	return &noDialect
+}
+
+var noDialect facts.Dialect
+
+// nameOf returns the last part of a symbol's name, which is how sites mention it.
+func nameOf(s index.Symbol) string {
+	_, name := index.SplitQualified(s.Declaration().Name)
+	return name
+}
+
+func compareFiles(a, b *index.File) int { return strings.Compare(a.Path, b.Path) }

@@ -12,7 +12,6 @@ import (
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/resolve"
-	"github.com/codenavi/codenavi/internal/syntax"
 )
 
 const usualCalls, mostCalls = 2000, 20000
@@ -32,7 +31,7 @@ func (c call) listCalls(ctx context.Context, args api.ListCallsArgs) (api.Answer
 	}
 	files := slices.SortedFunc(q.views[0].Files(q.prefix), func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.DeleteFunc(files, func(f *index.File) bool { return f.Path <= args.After })
-	lister := callLister{Graph: graph.New(q.views[0].Snapshot, graph.Options{Dialects: syntax.Dialects()}), all: args.All, rows: []api.CallRow{}, targets: map[index.Symbol]api.CallTarget{}}
+	lister := callLister{Graph: c.graphOf(q.views[0].Snapshot), all: args.All, rows: []api.CallRow{}, targets: map[index.Symbol]api.CallTarget{}}
 	for ; len(files) > 0 && len(lister.rows) < bounded(args.Limit, usualCalls, mostCalls); files = files[1:] {
 		if ctx.Err() != nil {
 			return api.Answer{}, scanStopped(ctx.Err())
@@ -71,7 +70,7 @@ func (l *callLister) add(f *index.File) {
 			FilePath: f.Path, Line: int(site.Line), Column: scanned - lineStart + 1, Name: facts.NameAt(text, site.Offset),
 			Relation: site.Relation.String(), Verdict: verdictNames[site.Verdict],
 		}
-		if caller, ok := l.Caller(site); ok {
+		if caller := site.Caller(); !graph.IsTopLevel(caller) {
 			row.Caller = qualified(caller)
 		}
 		for _, s := range site.Targets {

@@ -1,0 +1,171 @@
+package graph
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/codenavi/codenavi/internal/facts"
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/resolve"
+)
+
+// Find returns the symbols that a text names exactly, the likeliest first, with one for each set of Twins. The text is
+//
+//	a name, perhaps qualified by types, packages, folders or its file: Put, DB.Put, store.DB::Put, (*DB).Put()
+//	a path and such a name, or a line: store/db.go:Put, store/db.go:41
+//	an ID: 4503599627370497, symbol_id:4503599627370497
+func (g *Graph) Find(text string) []index.Symbol {
+	found := g.lookUp(text)
+	slices.SortFunc(found, func(a, b index.Symbol) int { return cmp.Or(standing(a)-standing(b), resolve.CompareSymbols(a, b)) })
+	var distinct []index.Symbol
+	covered := map[index.Symbol]bool{}
+	for _, s := range found {
+		if covered[s] {
+			continue
+		}
+		distinct = append(distinct, s)
+		if len(found) > 1 {
+			for _, same := range slices.Concat(g.Twins(s), g.Constructors(s)) {
+				covered[same] = true
+			}
+		}
+	}
+	return distinct
+}
+
+// standing is lower for the likelier of the symbols that have one name.
+func standing(s index.Symbol) int {
+	d := s.Declaration()
+	order := 3
+	switch {
+	case d.Kind.IsType() && d.HasBody():
+		order = 0
+	case d.Kind.IsCallable() && d.HasBody():
+		order = 1
+	case d.Kind.IsCallable() || d.Kind.IsType():
+		order = 2
+	}
+	return 4*int(s.Role) + order
+}
+
+func (g *Graph) lookUp(text string) []index.Symbol {
+	if id, err := strconv.ParseInt(strings.TrimPrefix(text, "symbol_id:"), 10, 64); err == nil {
+		return g.withID(id)
+	}
+	for i := range text {
+		if text[i] != ':' {
+			continue
+		} else if f := g.snapshot.File(text[:i]); f != nil {
+			return g.inFile(f, strings.TrimLeft(text[i:], ": "))
+		}
+	}
+	return g.named(text, func(index.Symbol) bool { return true })
+}
+
+func (g *Graph) inFile(f *index.File, text string) []index.Symbol {
+	line, err := strconv.ParseUint(text, 10, 32)
+	if err != nil {
+		return g.named(text, func(s index.Symbol) bool { return s.File == f })
+	}
+	if at := f.Outline.SymbolsOn(uint32(line)); len(at) > 0 {
+		return []index.Symbol{{File: f, Index: at[0]}}
+	}
+	return nil
+}
+
+// named prefers the symbols whose own qualified names account for the most of a text.
+func (g *Graph) named(text string, admits func(index.Symbol) bool) (found []index.Symbol) {
+	for s := range g.snapshot.Declared(text) { // a name may itself hold marks, as operator() does
+		if admits(s) {
+			found = append(found, s)
+		}
+	}
+	asked := split(text)
+	if len(found) > 0 || len(asked) == 0 {
+		return found
+	}
+	best := 0
+	for s := range g.snapshot.Declared(asked[len(asked)-1]) {
+		switch fit := fitOf(s, asked); {
+		case fit == 0 || fit < best || !admits(s):
+		case fit > best:
+			best, found = fit, append(found[:0], s)
+		default:
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// fitOf is 0 unless a symbol's name ends with the parts asked for, or those that are left over say where it is.
+func fitOf(s index.Symbol, asked []string) int {
+	own, shared := partsOf(s), 0
+	for shared < min(len(own), len(asked)) && own[len(own)-1-shared] == asked[len(asked)-1-shared] {
+		shared++
+	}
+	rest := asked[:len(asked)-shared]
+	pkg := split(facts.PackageOf(s.Outline.Facts))
+	places := slices.Concat(own[:len(own)-shared], pkg, split(strings.TrimSuffix(s.Path, path.Ext(s.Path))))
+	if slices.ContainsFunc(rest, func(part string) bool { return !slices.Contains(places, part) }) {
+		return 0
+	}
+	fit := 4 * shared
+	if len(rest) > 0 && shared == len(own) { // so fmt.Errorf is no method that is declared there
+		fit += 2
+	}
+	if len(rest) > 0 && len(pkg) > 0 && pkg[len(pkg)-1] == rest[len(rest)-1] {
+		fit++
+	}
+	return fit
+}
+
+var marks = strings.NewReplacer("::", ".", "->", ".", "#", ".", `\`, ".", "/", ".", ":", ".", "(", "", ")", "", "*", "")
+
+func split(name string) []string {
+	return strings.FieldsFunc(marks.Replace(name), func(r rune) bool { return r == '.' })
+}
+
+func partsOf(s index.Symbol) []string { return split(s.Outline.QualifiedName(s.Index, ".")) }
+
+// An ID has a hash of a path above one of a name. It has 53 bits in all, which JSON's readers keep exact.
+const pathBits, nameBits = 24, 28
+
+// ID returns a positive number for a symbol or a file's top level. It lasts while the path, the qualified name,
+// and the symbol's place among its namesakes in the file do.
+func ID(s index.Symbol) int64 {
+	name, earlier := "", uint64(0)
+	if !IsTopLevel(s) {
+		name = s.Outline.QualifiedName(s.Index, ".")
+		for i := range s.Index {
+			if s.Outline.Symbols[i].Name == s.Declaration().Name && s.Outline.QualifiedName(i, ".") == name {
+				earlier++
+			}
+		}
+	}
+	return pathID(s.Path)<<nameBits | int64((xxhash.Sum64String(name)+earlier)%(1<<nameBits))
+}
+
+func pathID(path string) int64 { return 1<<pathBits | int64(xxhash.Sum64String(path)%(1<<pathBits)) }
+
+func (g *Graph) withID(id int64) []index.Symbol {
+	for f := range g.snapshot.Files("") {
+		if pathID(f.Path) != id>>nameBits {
+			continue
+		}
+		earlier := map[string]uint64{}
+		for i := range int32(len(f.Outline.Symbols)) {
+			name := f.Outline.QualifiedName(i, ".")
+			if (xxhash.Sum64String(name)+earlier[name])%(1<<nameBits) == uint64(id)%(1<<nameBits) && f.Outline.Symbols[i].Kind != outline.Section {
+				return []index.Symbol{{File: f, Index: i}}
+			}
+			earlier[name]++
+		}
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/index"
+)
+
+// An Impact is the files that a change reaches. The zero value is empty, and may gather from several graphs.
+type Impact struct {
+	sure, guessed map[string]*Affected
+	// Dropped counts the symbols that were reached, and not followed for being past MostFollowed.
+	Dropped int
+}
+
+// An Affected file has code that depends on what changes.
+type Affected struct {
+	*index.File
+	// Depth is the fewest hops that lead to it.
+	Depth int
+	// Via is the code that does, the nearest first. It may include the top level.
+	Via []index.Symbol
+	// Dispatched is set if every way to the file has a call through an interface or a base, which may run another implementation.
+	Dispatched bool
+
+	has map[index.Symbol]bool
+}
+
+// Files returns the files that surely depend on the change: those reached by name first, and then by their roles and the nearest first.
+func (m *Impact) Files() []*Affected { return inOrder(m.sure) }
+
+// Guessed returns the other files that have a guess at something that is reached.
+func (m *Impact) Guessed() []*Affected {
+	return slices.DeleteFunc(inOrder(m.guessed), func(a *Affected) bool { return m.sure[a.Path] != nil })
+}
+
+func inOrder(files map[string]*Affected) []*Affected {
+	return slices.SortedFunc(maps.Values(files), func(a, b *Affected) int {
+		if a.Dispatched != b.Dispatched && a.Dispatched {
+			return 1
+		} else if a.Dispatched != b.Dispatched {
+			return -1
+		}
+		return cmp.Or(a.Depth-b.Depth, cmp.Compare(a.Role, b.Role), strings.Compare(a.Path, b.Path))
+	})
+}
+
+func note(files map[string]*Affected, via index.Symbol, depth int, dispatched bool) {
+	a := files[via.Path]
+	if a == nil {
+		a = &Affected{File: via.File, Depth: depth, Dispatched: true, has: map[index.Symbol]bool{}}
+		files[via.Path] = a
+	}
+	if a.Depth, a.Dispatched = min(a.Depth, depth), a.Dispatched && dispatched; !a.has[via] {
+		a.has[via], a.Via = true, append(a.Via, via)
+	}
+}
+
+// Spread adds to an impact all that refers to some changed symbols within some hops, and the methods that implement or override them.
+// It returns the references to the symbols themselves.
+func (g *Graph) Spread(ctx context.Context, m *Impact, changed []index.Symbol, depth int) (direct []Reference, err error) {
+	if m.sure == nil {
+		m.sure, m.guessed = map[string]*Affected{}, map[string]*Affected{}
+	}
+	isChanged := map[index.Symbol]bool{}
+	for _, s := range changed {
+		isChanged[s] = true
+	}
+	for _, s := range changed {
+		for _, other := range g.Implementations(s) {
+			if !isChanged[other] {
+				note(m.sure, other, 1, false)
+			}
+		}
+	}
+	byName := maps.Clone(isChanged) // what is reached with no dispatch on the way
+	walk := g.Walk(changed)
+	for hop := 1; hop <= depth && !walk.Done(); hop++ {
+		references, err := walk.Next(ctx)
+		if err != nil {
+			return nil, err
+		} else if hop == 1 {
+			direct = references
+		}
+		for _, r := range references {
+			switch via, dispatched := Outermost(r.Caller()), r.IsDispatched() || !byName[r.Target]; {
+			case isChanged[via]:
+			case r.Guess:
+				note(m.guessed, via, hop, dispatched)
+			default:
+				if note(m.sure, via, hop, dispatched); !dispatched {
+					byName[via], byName[r.Caller()] = true, true
+				}
+			}
+		}
+	}
+	m.Dropped += walk.Dropped
+	return direct, nil
+}
