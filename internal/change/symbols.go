@@ -1,0 +1,123 @@
+package change
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codenavi/codenavi/internal/diff"
+	"github.com/codenavi/codenavi/internal/graph"
+	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/language"
+	"github.com/codenavi/codenavi/internal/outline"
+)
+
+// A version is a file on one side of a diff. The zero value is one that is not there.
+type version struct {
+	file   *index.File
+	byName map[string][]int32
+}
+
+func versionOf(f *index.File) version {
+	v := version{f, map[string][]int32{}}
+	for i := 0; f != nil && i < len(f.Outline.Symbols); i++ {
+		name := f.Outline.QualifiedName(int32(i), ".")
+		v.byName[name] = append(v.byName[name], int32(i))
+	}
+	return v
+}
+
+// counterpart returns what a symbol of one version is in another, and whether it is there.
+func (v version) counterpart(s index.Symbol, in version) (index.Symbol, bool) {
+	name := s.Outline.QualifiedName(s.Index, ".")
+	own, others := v.byName[name], in.byName[name]
+	if len(own) == len(others) {
+		i, _ := slices.BinarySearch(own, s.Index)
+		return index.Symbol{File: in.file, Index: others[i]}, true
+	}
+	signature := s.Text.Slice(s.Declaration().Signature) // an overload has come or gone
+	for _, i := range others {
+		if other := (index.Symbol{File: in.file, Index: i}); other.Declaration().Signature.Len() == len(signature) && other.Text.Slice(other.Declaration().Signature) == signature {
+			return other, true
+		}
+	}
+	return index.Symbol{}, false
+}
+
+func (r *revision) findSymbols(snapshots [2]*index.Snapshot) {
+	var versions [2]version
+	for side, path := range r.paths {
+		versions[side] = versionOf(snapshots[side].File(path))
+	}
+	if r.Version = cmp.Or(versions[diff.After].file, versions[diff.Before].file); r.Version == nil {
+		r.Doubt = Absent // another file of the diff has undone it
+		return
+	}
+	noted := map[index.Symbol]bool{}
+	var note func(side diff.Side, s index.Symbol)
+	note = func(side diff.Side, s index.Symbol) {
+		changed := Symbol{s, [...]Status{diff.Before: Removed, diff.After: Added}[side]}
+		if other, ok := versions[side].counterpart(s, versions[side.Other()]); ok && side == diff.After {
+			changed = Symbol{other, Modified}
+		} else if ok {
+			changed.Status = Modified
+		}
+		if noted[changed.Symbol] {
+			return
+		}
+		noted[changed.Symbol], r.Symbols = true, append(r.Symbols, changed)
+		if parent, ok := s.Parent(); ok && changed.Status != Modified && shapes(s, parent) {
+			note(side, parent)
+		}
+	}
+	for side, v := range versions {
+		if v.file == nil || v.file.Language.IsDoc() {
+			continue
+		}
+		for _, i := range r.touched(diff.Side(side), v.file) {
+			note(diff.Side(side), graph.Outermost(index.Symbol{File: v.file, Index: i}))
+		}
+	}
+	slices.SortStableFunc(r.Symbols, func(a, b Symbol) int { return cmp.Or(cmp.Compare(a.Side(), b.Side()), cmp.Compare(a.Index, b.Index)) })
+}
+
+// shapes reports whether a type's users may have to change when it gains or loses a member.
+func shapes(member, typ index.Symbol) bool {
+	kind := typ.Declaration().Kind
+	return kind == outline.Interface || kind == outline.Trait || kind == outline.Enum || kind == outline.Struct && member.Declaration().Kind == outline.Field
+}
+
+// touched returns the symbols of one side that have a changed line, perhaps more than once, and sets Loose.
+func (r *revision) touched(side diff.Side, f *index.File) (symbols []int32) {
+	// A Go file's name means nothing to the files that use it.
+	moved := r.Status == Renamed && (f.Language != language.Go || path.Dir(r.Path) != path.Dir(r.OldPath))
+	if r.fit == nil || moved || r.Status == Added || r.Status == Removed {
+		for i := range f.Outline.Symbols {
+			symbols = append(symbols, int32(i))
+		}
+		return symbols
+	}
+	lines, all := r.fit.Texts[side], f.Outline.Symbols
+	offset, next := 0, 1
+	for _, n := range r.fit.Changed[side] {
+		for ; next < n; next++ {
+			offset += len(lines[next-1]) + 1
+		}
+		text := strings.TrimSpace(lines[n-1])
+		if text == "" {
+			continue
+		}
+		following, _ := slices.BinarySearchFunc(all, uint32(n)+1, func(s outline.Symbol, line uint32) int { return cmp.Compare(s.Lines.First, line) })
+		on := f.Outline.SymbolsOn(uint32(n))
+		if following < len(all) && all[following].Doc.Contains(uint32(offset+strings.Index(lines[n-1], text))) {
+			on = []int32{int32(following)}
+		}
+		symbols, r.Loose = append(symbols, on...), r.Loose || len(on) == 0 && !isComment(text)
+	}
+	return symbols
+}
+
+func isComment(line string) bool {
+	return slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# ", "-- "}, func(mark string) bool { return strings.HasPrefix(line+" ", mark) })
+}
