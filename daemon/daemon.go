@@ -91,8 +91,8 @@ func Run(ctx context.Context, opts Options) (err error) {
 	defer func() { err = errors.Join(err, reranker.Close(), loader.Close()) }()
 	codebases := codebase.NewSet(codebase.Options{
 		Store: data, DataDir: p.paths.Data, Analyzer: parsers, VectorIndex: codebase.VectorIndex(p.VectorIndex), Threads: threads, Logger: log,
-		IntegrityInterval: time.Duration(p.IntegritySeconds) * time.Second,
-		Watch:             watch.Options{CookieDir: filepath.Dir(p.paths.Socket), Poll: p.Poll},
+		IntegrityInterval: time.Duration(p.IntegritySeconds) * time.Second, Surveys: true,
+		Watch: watch.Options{CookieDir: filepath.Dir(p.paths.Socket), Poll: p.Poll},
 	})
 	defer codebases.Close()
 	runner := reindex.NewRunner(data.State(), log)
@@ -107,7 +107,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 	}
 	return serve(ctx, web, socket, p.ToolProfile, log, &tools.Service{
 		Codebases: codebases, Model: loader, Reranker: reranker, Reindex: runner, Backups: backups,
-		Votes: feedback.NewBox(data, log), Queries: queries, Aliases: alias.NewTable(p.Aliases),
+		Votes: feedback.NewBox(data, log), Queries: queries, Aliases: alias.NewTable(p.Aliases), CrossLanguage: p.CrossLanguage,
 		DefaultCodebase: p.DefaultCodebase, SyncTimeout: p.SyncTimeout, RerankTimeout: p.RerankerTimeout, SettingsPath: p.paths.Settings,
 		Endpoint: "http://" + web.Addr().String() + "/mcp", DataDir: p.paths.Data, StartedAt: time.Now(),
 	})

@@ -92,6 +92,8 @@ type CodebaseStatus struct {
 	Symbols   int `json:"symbols"`
 	// Vectors counts the chunks that have one.
 	Vectors int `json:"vectors"`
+	// Surveying is set until centrality has first been worked out.
+	Surveying bool `json:"surveying,omitempty"`
 	// Progress counts files while the state is Indexing.
 	Progress  *Progress `json:"progress,omitempty"`
 	IndexedAt time.Time `json:"indexed_at,omitzero"`

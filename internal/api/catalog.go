@@ -5,6 +5,7 @@ func Tools() []*Tool {
 	return []*Tool{
 		SemanticSearch.Tool, FileSearch.Tool, GrepSearch.Tool, SymbolSearch.Tool, FindReferences.Tool,
 		ReadFile.Tool, ListDirectory.Tool, CodebaseOverview.Tool, GenerateClaudeMD.Tool, ListCodebases.Tool,
+		FindCallers.Tool, ImpactAnalysis.Tool, GraphNeighborhood.Tool, DiffImpact.Tool,
 		IndexStats.Tool, ReindexIncremental.Tool, ReindexFull.Tool, Reindex.Tool, ReindexStatus.Tool, CancelReindex.Tool,
 		SubmitFeedback.Tool, FeedbackStats.Tool, SearchAnalytics.Tool,
 		Backup.Tool, Restore.Tool,
@@ -35,7 +36,7 @@ type NoArgs struct{}
 // RevealTools lists, loads or runs the tools that the lean profile hides. The MCP server answers it itself.
 var RevealTools = declare[RevealArgs](Tool{
 	Name: "reveal_tools", Title: "Reveal more tools", Group: GroupMeta, Lean: true, Effect: Repeatable,
-	Description: "List the tools that are not advertised, such as find_references. Load them with group or names, or run one at once with call and args.",
+	Description: "List the tools that are not advertised, such as find_callers. Load them with group or names, or run one at once with call and args.",
 })
 
 // RevealArgs are the arguments of reveal_tools.

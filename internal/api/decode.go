@@ -16,6 +16,7 @@ import (
 // Limits on one argument.
 const (
 	MaxArgumentBytes = 64 << 10
+	MaxDocumentBytes = 512 << 10 // in its place, for a Param that is a Document
 	MaxArrayItems    = 1000
 )
 
@@ -82,8 +83,12 @@ func (p *Param) set(field reflect.Value, value []byte) error {
 	if !quoted {
 		text = string(value)
 	}
-	if len(text) > MaxArgumentBytes {
-		return fmt.Errorf("has %d bytes, and the limit is %d", len(text), MaxArgumentBytes)
+	limit := MaxArgumentBytes
+	if p.Document {
+		limit = MaxDocumentBytes
+	}
+	if len(text) > limit {
+		return fmt.Errorf("has %d bytes, and the limit is %d", len(text), limit)
 	}
 	var parsed any
 	var err error

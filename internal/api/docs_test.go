@@ -36,7 +36,7 @@ Agents call these tools over [MCP](mcp.md), and most have a twin in codenavictl.
 ones, and the others can still be called by name. No tool changes a codebase.
 
 Numbers, truth values, arrays and objects may arrive inside strings. A null or empty argument counts as absent, and an
-unknown one is an error. An argument holds at most %d KiB, and an array %d items.
+unknown one is an error. An argument holds at most %d KiB unless it says otherwise, and an array %d items.
 
 | Tool | Group | Lean | Effect | Command |
 | --- | --- | --- | --- | --- |

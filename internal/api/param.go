@@ -30,6 +30,7 @@ const (
 //	alias    a second accepted name
 //	cli      the flag in codenavictl, or an upper-case placeholder for a positional argument
 //	unlisted "true" if the argument is for people, and is left out of what agents are shown
+//	document "true" if the argument is a long text, which codenavictl reads from a file or from standard input
 type Param struct {
 	Name     string
 	Type     Type
@@ -40,6 +41,7 @@ type Param struct {
 	Signed   bool
 	Alias    string
 	Unlisted bool
+	Document bool
 	// Exactly one of Flag and Placeholder is set.
 	Flag        string
 	Placeholder string
@@ -63,6 +65,7 @@ func paramsOf(args reflect.Type) []Param {
 			Signed:   field.Tag.Get("signed") == "true",
 			Alias:    field.Tag.Get("alias"),
 			Unlisted: field.Tag.Get("unlisted") == "true",
+			Document: field.Tag.Get("document") == "true",
 			field:    field.Index,
 		}
 		if values := field.Tag.Get("enum"); values != "" {

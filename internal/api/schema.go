@@ -73,8 +73,17 @@ func schemaOf(t reflect.Type) *Schema {
 
 // StructuredError returns the structured form of a failed call, or nil for a tool that answers in text alone.
 func (t *Tool) StructuredError(message string) any {
-	if t.structured == nil {
+	switch t.structured {
+	case nil:
 		return nil
+	case reflect.TypeFor[SearchResult]():
+		return SearchResult{Error: message, Results: []Hit{}}
 	}
-	return SearchResult{Error: message, Results: []Hit{}}
+	return failure{Error: message}
+}
+
+// A failure has the fields with which every structured answer starts.
+type failure struct {
+	OK    bool   `json:"ok"`
+	Error string `json:"error"`
 }

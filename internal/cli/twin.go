@@ -25,11 +25,14 @@ func twin(tool *api.Tool) command {
 		c.description = api.ReindexIncremental.Description + " Follow it with: " + program + " wait"
 	}
 	for _, p := range tool.Params {
+		if p.Document {
+			c.description += fmt.Sprintf(" The %s is read from %s, or else from standard input.", p.Name, p.Placeholder)
+		}
 		switch {
 		case p.Placeholder != "":
 			// A lone query is words, whereas the spaces in a pattern or a path matter.
 			alone := !slices.ContainsFunc(tool.Params, func(other api.Param) bool { return other.Placeholder != "" && other.Name != p.Name })
-			c.operands = append(c.operands, operand{placeholder: p.Placeholder, optional: !p.Required, joins: alone && p.Name == "query"})
+			c.operands = append(c.operands, operand{placeholder: p.Placeholder, optional: !p.Required || p.Document, joins: alone && p.Name == "query"})
 		case p.Flag != flagCodebase:
 			c.flags = append(c.flags, flagOf(p))
 		}
@@ -60,7 +63,7 @@ func runTool(ctx context.Context, in *invocation, tool *api.Tool) (result, error
 		if value != nil {
 			params[p.Name] = value
 		}
-		if p.Placeholder != "" && in.query == "" {
+		if p.Placeholder != "" && !p.Document && in.query == "" {
 			in.query = in.operands[p.Placeholder]
 		}
 	}
@@ -85,7 +88,9 @@ func runTool(ctx context.Context, in *invocation, tool *api.Tool) (result, error
 
 // argument returns the value that the command line gives p, or nil, which leaves the default to the daemon.
 func (in *invocation) argument(p api.Param) (any, error) {
-	if word, given := in.operands[p.Placeholder]; given {
+	if word, given := in.operands[p.Placeholder]; p.Document {
+		return readDocument(p, word)
+	} else if given {
 		return word, nil
 	}
 	if p.Flag == "" || !in.flags.IsSet(p.Flag) {

@@ -164,6 +164,8 @@ func workLeft(s api.Status, skipVectors bool) string {
 		return "the daemon is " + describeDownload(s.Reranker)
 	case s.Reranker.State == api.ModelLoading:
 		return "the reranker " + s.Reranker.Name + " is loading"
+	case slices.ContainsFunc(s.Codebases, func(c api.CodebaseStatus) bool { return c.Surveying }):
+		return "the call graph is being counted"
 	case s.Reindexing:
 		return "a reindex is running"
 	default:

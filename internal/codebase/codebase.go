@@ -1,7 +1,8 @@
 // Package codebase keeps the index of each served folder true to the disk.
 //
 // Each [Codebase] has one writer, which reconciles the disk with the store and publishes a new [View].
-// Beside it, one goroutine merges segments and another makes vectors. Readers call [Codebase.Sync] and take the view.
+// Beside it, one goroutine merges segments, another makes vectors and a third surveys the call graph.
+// Readers call [Codebase.Sync] and take the view.
 package codebase
 
 import (
@@ -62,8 +63,9 @@ type Codebase struct {
 	publishing     sync.Mutex
 	storedSegments map[string]bool
 	// restructuring is held by a merge or a rebuild from when it picks its files until they are adopted.
-	restructuring       sync.Mutex
-	mergeDue, vectorDue signal
+	restructuring                  sync.Mutex
+	mergeDue, vectorDue, surveyDue signal
+	surveyor                       surveyor
 
 	ctx     context.Context // ends when the codebase is closed
 	cancel  context.CancelFunc
@@ -105,7 +107,7 @@ func newCodebase(set *Set, spec Spec, base *Codebase, checkout source.Checkout) 
 	c := &Codebase{
 		Spec: spec, Base: base, checkout: checkout, set: set, log: set.Logger.With("codebase", spec.Name),
 		requests: make(chan request), suspects: make(chan string, 128),
-		storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(),
+		storedSegments: map[string]bool{}, mergeDue: newSignal(), vectorDue: newSignal(), surveyDue: newSignal(),
 	}
 	c.view.Store(&View{Snapshot: &index.Snapshot{}})
 	c.integrity.Store(&Integrity{})
@@ -116,6 +118,7 @@ func newCodebase(set *Set, spec Spec, base *Codebase, checkout source.Checkout) 
 	c.workers.Go(func() { newWriter(c).run(c.ctx) })
 	c.workers.Go(func() { c.merge(c.ctx) })
 	c.workers.Go(func() { c.fillVectors(c.ctx) })
+	c.workers.Go(func() { c.keepSurveyed(c.ctx) })
 	return c
 }
 

@@ -31,8 +31,10 @@ type Options struct {
 	Threads     int // at least 1
 	// IntegrityInterval is the time between checks of the store after the first. Zero means no more.
 	IntegrityInterval time.Duration
-	Watch             watch.Options
-	Logger            *slog.Logger
+	// Surveys has each codebase keep its Survey up to date in the background.
+	Surveys bool
+	Watch   watch.Options
+	Logger  *slog.Logger
 }
 
 // A Set is the codebases that a daemon serves. Its methods are safe for concurrent use.

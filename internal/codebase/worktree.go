@@ -162,5 +162,6 @@ func (c *Codebase) announce() {
 	for _, other := range append(c.set.worktreesOf(c), c) {
 		other.mergeDue.send()
 		other.vectorDue.send()
+		other.surveyDue.send()
 	}
 }

@@ -102,6 +102,7 @@ func (w *writer) serve(ctx context.Context, first request) {
 	if wasLong := w.progress.Swap(nil) != nil; wasLong || w.Gone() {
 		w.set.choresDue.send()
 		w.vectorDue.send()
+		w.surveyDue.send()
 	}
 	w.busy.Store(false)
 	for _, r := range waiters {

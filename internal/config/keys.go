@@ -66,5 +66,7 @@ func (s *Settings) bindings(home string) []binding {
 			Usage: "find changes by polling, for mounts that raise no file events"}, truth(&s.Poll)},
 		{Key{Name: "query_log", Flag: "query-log", Env: "CODENAVI_QUERY_LOG", Bool: true,
 			Usage: "keep the latest searches on this machine, for search_analytics"}, truth(&s.QueryLog)},
+		{Key{Name: "graph_cross_language", Flag: "graph-cross-language", Env: "CODENAVI_GRAPH_CROSS_LANGUAGE", Bool: true,
+			Usage: "let the call graph guess by name across language families"}, truth(&s.CrossLanguage)},
 	}
 }

@@ -37,6 +37,7 @@ type Settings struct {
 	LogLevel         slog.Level
 	Poll             bool
 	QueryLog         bool
+	CrossLanguage    bool
 	Codebases        []Codebase
 	Aliases          map[string][]string // the other names of a word or phrase
 }

@@ -46,6 +46,7 @@ var layers = [][]rule{
 		{pkg: "internal/bitset"},
 		{pkg: "internal/config"},
 		{pkg: "internal/contain"},
+		{pkg: "internal/diff", never: impure, notItself: disk},
 		{pkg: "internal/download"},
 		{pkg: "internal/fuzzy"},
 		{pkg: "internal/language", notItself: disk},
@@ -90,6 +91,7 @@ var layers = [][]rule{
 		{pkg: "internal/syntax/template", notItself: disk},
 	},
 	{
+		{pkg: "internal/centrality", never: impure, notItself: disk},
 		{pkg: "internal/resolve", never: impure, notItself: disk},
 		{pkg: "internal/snapshottest"},
 	},
@@ -100,6 +102,7 @@ var layers = [][]rule{
 		{pkg: "internal/search", never: impure, notItself: disk},
 	},
 	{
+		{pkg: "internal/change", never: impure, notItself: disk},
 		{pkg: "internal/codebase", never: protocols},
 		{pkg: "internal/model", never: transports},
 	},

@@ -35,6 +35,8 @@ type Service struct {
 	SyncTimeout time.Duration
 	// RerankTimeout bounds its wait for the reranker.
 	RerankTimeout time.Duration
+	// CrossLanguage lets the call graph guess by name across language families.
+	CrossLanguage bool
 	SettingsPath  string
 
 	// These are only reported.
@@ -70,6 +72,10 @@ var handlers = map[*api.Tool]handler{
 	api.GrepSearch.Tool:         handle(api.GrepSearch, call.grepSearch),
 	api.SymbolSearch.Tool:       handle(api.SymbolSearch, call.symbolSearch),
 	api.FindReferences.Tool:     handle(api.FindReferences, call.findReferences),
+	api.FindCallers.Tool:        handle(api.FindCallers, call.findCallers),
+	api.ImpactAnalysis.Tool:     handle(api.ImpactAnalysis, call.impactAnalysis),
+	api.GraphNeighborhood.Tool:  handle(api.GraphNeighborhood, call.graphNeighborhood),
+	api.DiffImpact.Tool:         handle(api.DiffImpact, call.diffImpact),
 	api.ReadFile.Tool:           handle(api.ReadFile, call.readFile),
 	api.ListDirectory.Tool:      handle(api.ListDirectory, call.listDirectory),
 	api.CodebaseOverview.Tool:   handle(api.CodebaseOverview, call.codebaseOverview),

@@ -53,7 +53,7 @@ func (s *Service) statusOf(c *codebase.Codebase) api.CodebaseStatus {
 	v := c.View()
 	totals := v.Totals()
 	status := api.CodebaseStatus{
-		Name: c.Name, Path: c.Root, State: api.Ready, IndexedAt: v.IndexedAt,
+		Name: c.Name, Path: c.Root, State: api.Ready, IndexedAt: v.IndexedAt, Surveying: c.AwaitsSurvey(),
 		Files: totals.Files, Bytes: totals.Bytes, Chunks: totals.Chunks, DocChunks: totals.DocChunks, Symbols: totals.Symbols, Vectors: v.Vectors(),
 	}
 	if c.Base != nil {

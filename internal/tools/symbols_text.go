@@ -27,13 +27,18 @@ func (u unpacked) slice(f search.File, start, end int) []byte {
 		if base >= end {
 			break
 		}
-		ref := blockRef{f, i}
-		if u[ref] == nil {
-			u[ref] = f.Text.AppendBlock(nil, i)
-		}
-		text = append(text, u[ref][max(start-base, 0):min(end-base, len(u[ref]))]...)
+		block := u.block(f, i)
+		text = append(text, block[max(start-base, 0):min(end-base, len(block))]...)
 	}
 	return text
+}
+
+func (u unpacked) block(f search.File, i int) []byte {
+	ref := blockRef{f, i}
+	if u[ref] == nil {
+		u[ref] = f.Text.AppendBlock(nil, i)
+	}
+	return u[ref]
 }
 
 // start returns at most the first size bytes of a span.

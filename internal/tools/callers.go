@@ -1,0 +1,201 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/codenavi/codenavi/internal/api"
+	"github.com/codenavi/codenavi/internal/facts"
+	"github.com/codenavi/codenavi/internal/graph"
+	"github.com/codenavi/codenavi/internal/index"
+)
+
+const usualCallSites, mostCallSites = 50, 200
+
+// A hop is a reference that a walk has reached at some depth.
+type hop struct {
+	graph.Reference
+	depth int
+}
+
+// callers is what find_callers has found, each list with the most telling first.
+type callers struct {
+	definitions []index.Symbol
+	// numbers leads from what was sought to its definition, counted from 1.
+	numbers                map[index.Symbol]int
+	calls, guesses, others []hop
+	// stopped is set if hops were left out, since the limit was reached.
+	stopped bool
+}
+
+func (c call) findCallers(ctx context.Context, args api.CallersArgs) (api.Answer, error) {
+	asked, err := required("symbol", args.Symbol)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	p, err := c.probe(ctx, args.Codebase, asked)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	definitions, err := c.definitions(p, asked)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	limit := bounded(args.Limit, usualCallSites, mostCallSites)
+	found, err := p.callersOf(ctx, definitions, p.hops(args.Depth, 1), limit)
+	if err != nil {
+		return api.Answer{}, scanStopped(err)
+	}
+	p.noteImplementations(definitions)
+
+	calls, guesses, others := head(found.calls, limit), head(found.guesses, asides(limit)), head(found.others, asides(limit))
+	result := &api.CallersResult{
+		OK: true, Symbol: asked, Codebase: p.of.Name, Definitions: found.describe(), Ambiguous: len(definitions) > 1, CoverageNote: p.coverage(),
+		CallSites: found.sites(calls), Guesses: found.sites(guesses), OtherReferences: found.sites(others),
+		Capped: found.stopped || len(calls)+len(guesses)+len(others) < len(found.calls)+len(found.guesses)+len(found.others),
+	}
+	rows := callerRows(slices.Concat(calls, guesses))
+	answer := api.Answer{
+		Structured: result, Data: rows, Count: len(rows), Total: len(found.calls) + len(found.guesses), Truncated: result.Capped,
+		Message: fmt.Sprintf("Found %s of %s", counted(len(found.calls), "call site"), quoted(asked)),
+	}
+	switch {
+	case found.stopped:
+		answer.Total, answer.Hint = 0, fmt.Sprintf("Showing %d call sites, with no room for the next hop. Raise limit, or use impact_analysis.", len(calls))
+	case len(calls) < len(found.calls):
+		answer.Hint = fmt.Sprintf("Showing %d of %d call sites. Raise limit, or use impact_analysis for all the files.", len(calls), len(found.calls))
+	}
+	result.Notes = withHint(p.notes, answer.Hint)
+	return p.finish(answer, renderCallers(result, len(found.guesses), len(found.others))), nil
+}
+
+// asides returns how many are listed of what is beside the point of a list with some limit, such as guesses.
+func asides(limit int) int { return min(limit, max(10, limit/5)) }
+
+// withHint returns the notes for a structured answer, which must stand alone.
+func withHint(notes []string, hint string) []string {
+	if hint == "" {
+		return notes
+	}
+	return append(slices.Clone(notes), hint)
+}
+
+// callersOf goes no further than the hop that reaches limit.
+func (p *probe) callersOf(ctx context.Context, definitions []index.Symbol, depth, limit int) (*callers, error) {
+	found := &callers{definitions: definitions, numbers: map[index.Symbol]int{}}
+	var sought []index.Symbol
+	for i, s := range definitions {
+		for _, part := range append([]index.Symbol{s}, p.graph.Constructors(s)...) {
+			found.numbers[part], sought = i+1, append(sought, part)
+		}
+	}
+	walk := p.graph.WalkCalls(sought)
+	for n := 1; n <= depth && !walk.Done(); n++ {
+		if found.stopped = len(found.calls) >= limit; found.stopped {
+			break
+		}
+		references, err := walk.Next(ctx)
+		if err != nil {
+			return nil, err
+		}
+		found.add(references, n)
+	}
+	p.noteDropped(walk.Dropped)
+	return found, nil
+}
+
+func (f *callers) add(references []graph.Reference, depth int) {
+	// A site counts once for each definition, and at later hops only once: it may name both a class and its constructor.
+	type key struct {
+		file   *index.File
+		offset uint32
+		number int
+	}
+	cost := func(r graph.Reference) (n int) {
+		if isTest(r.Caller()) {
+			n += 2
+		}
+		if r.IsDispatched() {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(references, func(a, b graph.Reference) int { return cmp.Or(cost(a)-cost(b), cmp.Compare(a.File.Role, b.File.Role)) })
+	seen := map[key]bool{}
+	for _, r := range references {
+		k := key{r.File, r.Offset, f.numbers[r.Target]}
+		if r.Guess {
+			k.number = 0
+		}
+		switch isCall := r.Relation == facts.Calls; {
+		case seen[k]:
+		case isCall && !r.Guess:
+			f.calls = append(f.calls, hop{r, depth})
+		case isCall && depth == 1:
+			f.guesses = append(f.guesses, hop{r, depth})
+		case !r.Guess && depth == 1:
+			f.others = append(f.others, hop{r, depth})
+		}
+		seen[k] = true
+	}
+}
+
+func (f *callers) describe() []api.Definition {
+	described := make([]api.Definition, len(f.definitions))
+	for i, s := range f.definitions {
+		described[i] = definitionOf(s)
+	}
+	for _, h := range f.calls {
+		if h.depth == 1 {
+			described[f.numbers[h.Target]-1].Calls++
+		}
+	}
+	return described
+}
+
+func (f *callers) sites(hops []hop) []api.CallSite {
+	sites := make([]api.CallSite, len(hops))
+	for i, h := range hops {
+		sites[i] = api.CallSite{
+			Depth: h.depth, File: h.File.Path, Line: int(h.Line), Caller: callerName(h.Caller()), Through: throughName(h.Through), IsTest: isTest(h.Caller()),
+		}
+		if h.depth > 1 {
+			sites[i].Callee = callerName(h.Target)
+		} else if len(f.definitions) > 1 && !h.Guess {
+			sites[i].Definition = f.numbers[h.Target]
+		}
+	}
+	return sites
+}
+
+func throughName(method index.Symbol) string {
+	if method.File == nil {
+		return ""
+	}
+	return qualified(method)
+}
+
+// noteImplementations points from a lone method to those that a call of it may run.
+func (p *probe) noteImplementations(definitions []index.Symbol) {
+	if len(definitions) != 1 {
+		return
+	}
+	all := p.graph.Implementations(definitions[0])
+	slices.SortStableFunc(all, func(a, b index.Symbol) int { return cmp.Compare(a.Role, b.Role) })
+	var names []string
+	for _, s := range head(all, maxSuggestions) {
+		names = append(names, fmt.Sprintf("%s (%s:%d)", qualified(s), s.Path, s.Declaration().Lines.First))
+	}
+	if len(all) > 0 {
+		p.note("these calls may run %s, whose own callers are not listed: %s", counted(len(all), "implementation"), withRest(joinPaths(names), len(all)-len(names)))
+	}
+}
+
+func withRest(list string, more int) string {
+	if more > 0 {
+		return fmt.Sprintf("%s and %d more", list, more)
+	}
+	return list
+}
