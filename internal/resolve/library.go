@@ -9,6 +9,11 @@ import (
 // isMethod reports whether a foreign is a member of a value, and not a function of a module or a class.
 func (f *foreign) isMethod() bool { return f.of != nil && f.of.typed }
 
+// holdsOwn reports whether a foreign, which may be nil, contains values of the codebase's types. Its members may give those.
+func (f *foreign) holdsOwn() bool {
+	return f != nil && slices.ContainsFunc(f.args, func(arg value) bool { _, isOwn := arg.(*instance); return isOwn })
+}
+
 func (f *foreign) effect() facts.Effect {
 	if f.isMethod() {
 		return f.effects["."+f.name]
@@ -23,6 +28,9 @@ func (r *Resolver) callLibrary(f *foreign, u *unit, args []facts.Expr) value {
 	}
 	effect := f.effect()
 	if effect == "" || effect == facts.Visits {
+		if f.returns[f.name] == "" && f.of.holdsOwn() {
+			return nil
+		}
 		return f.builtIn(f.returns[f.name])
 	}
 	var argument value
@@ -120,6 +128,8 @@ const indexSignature = "[]"
 func (r *Resolver) partOfForeign(whole *foreign, op facts.Op, n int) value {
 	args := whole.args
 	switch {
+	case len(args) == 0 && whole.of.holdsOwn():
+		return nil
 	case len(args) == 0:
 		return whole.builtIn("")
 	case whole.name == facts.Tuple && (op == facts.Item || op == facts.Result):

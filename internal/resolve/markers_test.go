@@ -5,7 +5,7 @@ package resolve_test
 //	s.db.Put(k) // @@ Put: DB.Put; uses db: Server.db
 //
 // A name is called unless a relation comes before it. It means its targets, which have a path and a line where their names are not
-// enough, as in run@a/main.c:3. Or it means outside, unknown, indirect, or "one of" some targets. Every call that has targets must be marked.
+// enough, as in run@a/main.c:3. Or it means outside, unknown, indirect, or "one of" some targets. "none" is a local name, or no reference at all. Every call that has targets must be marked.
 
 import (
 	"fmt"
@@ -50,13 +50,32 @@ func archives(t *testing.T) map[string]map[string]string {
 
 func TestMarkers(t *testing.T) {
 	for name, texts := range archives(t) {
-		t.Run(name, func(t *testing.T) {
-			snapshot := snapshottest.Of(t, texts)
-			r := resolve.New(snapshot, syntax.Dialects())
-			for _, path := range slices.Sorted(maps.Keys(texts)) {
-				checkMarkers(t, path, texts[path], findings(r, snapshot, snapshot.File(path), texts[path]))
+		t.Run(name, func(t *testing.T) { checkArchive(t, texts) })
+	}
+}
+
+func checkArchive(t *testing.T, texts map[string]string) {
+	t.Helper()
+	snapshot := snapshottest.Of(t, texts)
+	r := resolve.New(snapshot, syntax.Dialects())
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		checkMarkers(t, path, texts[path], findings(r, snapshot, snapshot.File(path), texts[path]))
+	}
+}
+
+func TestAnswersDoNotDependOnEarlierQuestions(t *testing.T) {
+	for name, texts := range archives(t) {
+		snapshot := snapshottest.Of(t, texts)
+		shared := resolve.New(snapshot, syntax.Dialects())
+		for _, path := range slices.Sorted(maps.Keys(texts)) {
+			f := snapshot.File(path)
+			for _, site := range slices.Backward(shared.Facts(f).Sites) {
+				got, want := shared.Resolve(f, site.Expr, site.Relation), resolve.New(snapshot, syntax.Dialects()).Resolve(f, site.Expr, site.Relation)
+				if got.Verdict != want.Verdict || !slices.Equal(got.Targets, want.Targets) {
+					t.Errorf("%s, %s:%d: got %v, but a new resolver gives %v", name, path, site.Line, got, want)
+				}
 			}
-		})
+		}
 	}
 }
 
@@ -71,10 +90,12 @@ func checkMarkers(t *testing.T, path, text string, found map[int][]finding) {
 	for i, line := range strings.Split(text, "\n") {
 		var marked []string
 		if _, markers, ok := strings.Cut(line, " @@ "); ok {
-			marked = strings.Split(strings.TrimSuffix(markers, " */"), "; ")
+			marked = strings.Split(strings.TrimSpace(strings.Split(markers, " */")[0]), "; ")
 		}
 		for _, want := range marked {
-			if !slices.ContainsFunc(found[i+1], func(f finding) bool { return f.text == want }) {
+			name, isNone := strings.CutSuffix(want, ": none")
+			if isNone && slices.ContainsFunc(found[i+1], func(f finding) bool { return strings.HasPrefix(f.text, name+": ") && f.text != name+": indirect" }) ||
+				!isNone && !slices.ContainsFunc(found[i+1], func(f finding) bool { return f.text == want }) {
 				t.Errorf("%s:%d: want %q, but found %v", path, i+1, want, found[i+1])
 			}
 		}

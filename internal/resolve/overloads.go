@@ -66,7 +66,7 @@ func (r *Resolver) definitions(u *unit, d declared) (chosen declared, ambiguous 
 	prefer(func(b bound) bool { return b.File == u.file })
 	d = nearest(u.file.Path, slices.Clone(d), func(b bound) string { return b.Path })
 	for i, b := range d {
-		if i+1 == len(d) || d[i+1].File != b.File { // in one file, the last replaces the others
+		if i+1 == len(d) || d[i+1].File != b.File || u.Reopens && b.Declaration().Kind == outline.Class { // else the last replaces the others
 			chosen = append(chosen, b)
 		}
 	}

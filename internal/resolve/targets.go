@@ -62,6 +62,10 @@ func (r *Resolver) mentioned(answer *Resolution, u *unit, e facts.Expr, d declar
 func (r *Resolver) invoked(u *unit, call facts.Expr, d declared) (chosen declared, ambiguous bool) {
 	callables := d.callables()
 	if len(callables) == 0 {
+		// Where no declaration imports or exports a function, a variable of the same name does.
+		if same, ok := r.load(d).(declared); ok && u.Layout == facts.PathModules && same[0].Declaration().Name == d[0].Declaration().Name {
+			d = same
+		}
 		return r.choose(u, call, d)
 	} else if u.Labels && len(r.byLabels(callables, u, u.facts.Operands(call)[1:])) == 0 && len(callables) == len(d) {
 		return nil, false
@@ -74,7 +78,7 @@ func (r *Resolver) factories(u *unit, call facts.Expr, types declared) declared 
 	if u.Factory == "" || u.isNew(call) || u.facts.Op(u.facts.Subject(call)) == facts.OwnType {
 		return nil
 	}
-	members, _ := r.member(types, u.Factory).(declared)
+	members, _ := r.ownMember(types[0].Symbol, u.Factory).(declared)
 	if len(r.properties(members)) > 0 {
 		return members.callables()
 	}

@@ -79,6 +79,8 @@
   -> (narrow @n @body (instance @t))
 
 ; Modules. An import-package only marks a file as a module, whose names other scripts do not see.
+(variable_declarator name: (identifier) @n value: [(call_expression function: (_) @f) (member_expression object: (call_expression function: (_) @f))] @x
+  (#eq? @f "require")) -> (alias @n @x)
 (import_statement source: (_) @m) -> (import-package (module @m))
 (import_statement (import_clause (identifier) @n) source: (_) @m) -> (alias @n (member (module @m) "default"))
 (import_statement (import_clause (namespace_import (identifier) @n)) source: (_) @m) -> (alias @n (module @m))

@@ -10,6 +10,7 @@
 (method_name) @n = (call (global @n))
 
 ; Variables. An array's element reads as a call, while a scalar's declaration may be that of an external function's result.
+(function (function_statement type: (_)? @t name: (_) @n)) -> (define @n (function @t))
 [(function) (subroutine) (module_procedure) (program)] -> function
 (parameters (identifier) @n) -> (bind @n nothing)
 (sized_declarator . (identifier) @n) <- (bind @n (function it))
@@ -17,7 +18,6 @@
 (variable_declaration type: (_) @t attribute: (type_qualifier "dimension") declarator: (identifier) @d) -> (bind @d (function @t))
 (variable_declaration type: (derived_type) @t declarator: (_) @d) -> (bind @d @t)
 (variable_declaration type: (intrinsic_type) declarator: [(sized_declarator) (init_declarator)] @d) -> (bind @d nothing)
-(function_statement type: (_)? @t name: (_) @n) -> (define @n (function @t))
 (base_type_specifier (identifier) @t) -> (extends (type @t))
 
 ; Modules, which pass on what they use.

@@ -3,6 +3,7 @@
 (qualified module: (module (module_id) @m .) id: (_) @n) = (member (local @m nothing) @n)
 (apply function: (variable) @f) = (call (name @f))
 ((variable) @n (#match? @n "^[a-z][0-9']?$")) = nothing
+((operator) @n (#any-of? @n "$" "." "<>" "++" "==" "/=" "<$>" "<*>" ">>=" ">>" "&&" "||" "+" "-")) = nothing
 [(variable) (operator)] @n = (call (name @n))
 [(name) (constructor)] @n = (global @n)
 [(qualified) (name) (constructor)] @n -> (use @n)
@@ -24,7 +25,7 @@
   -> (conforms (type @t) (type @class))
 
 ; Modules. A qualifier is known by its last part.
-[(import module: (module (module_id) @n .) @m !alias) (import module: (_) @m alias: (module (module_id) @n .))] -> (alias @n (module @m))
+[(import module: (module (module_id) @n .) @m !alias) (import module: (_) @m alias: (module (module_id) @n .))] -> (alias @n (record (module @m) (local @n nothing)))
 ([(import module: (_) @m !names) (import module: (_) @m "hiding") (import module: (_) @m names: (_ (import_name children: (_))))] @i
   (#not-match? @i "\\squalified\\s")) -> (import-all (module @m))
 ((import module: (_) @m names: (_ (import_name [variable: (_) @n type: (_) @n operator: (prefix_id (_) @n)]))) @i (#not-match? @i "\\s(qualified|hiding)\\b"))

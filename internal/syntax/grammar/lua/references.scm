@@ -30,8 +30,9 @@
 ; Variables. What is taken from a module is another name for it.
 [(block) (for_statement)] -> scope
 (variable_list name: (identifier) @n) <- (bind @n (result it @n))
-(variable_declaration (assignment_statement (variable_list . (identifier) @n .) (expression_list . [(dot_index_expression) (identifier)] @x .))) -> (alias @n @x)
-(variable_declaration (assignment_statement (variable_list) @names (expression_list) @x (#not-match? @x "^[\\w.]+$"))) -> (bind @names @x)
+(variable_declaration (assignment_statement (variable_list) @names (expression_list) @x)) -> (bind @names @x)
+(variable_declaration (assignment_statement (variable_list . (identifier) @n .) (expression_list . [(dot_index_expression) (identifier)] @x .)))
+  -> (alias @n @x)
 [(variable_declaration (variable_list) @names) (for_generic_clause (variable_list) @names) (for_numeric_clause name: (_) @names)] -> (bind @names nothing)
 (assignment_statement (variable_list . (identifier) @n .) (expression_list) @x) -> [(define @n @x) (assign @n @x)]
 (assignment_statement (variable_list . (dot_index_expression field: (_) @n) .) (expression_list) @x) -> (define @n @x)

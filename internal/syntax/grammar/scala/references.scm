@@ -54,12 +54,14 @@
 [(parameter name: (_) @n type: (_) @t) (class_parameter name: (_) @n type: (_) @t)] -> (bind @n @t)
 (lambda_expression) -> function
 (call_expression function: (_) @callee arguments: (arguments [(lambda_expression) (field_expression value: (wildcard))] @f)) -> (expect @f (parameter @callee @f))
+(call_expression function: (_) @callee arguments: (arguments (call_expression function: (field_expression value: (wildcard)) @f) @arg))
+  -> (expect @f (parameter @callee @arg))
 (call_expression function: (_) @callee arguments: [(block . (lambda_expression) @f) (case_block) @f]) -> (expect @f (parameter @callee 0))
 (field_expression value: (wildcard)) @f -> (narrow "_" @f (parameter (expected @f) 0))
 (lambda_expression parameters: [(identifier) @n @p (bindings (binding name: (_) @n type: (_)? @t) @p)]) @f -> (bind @n (or @t (parameter (expected @f) @p)))
 
 ; Variables.
-[(block) (indented_block)] -> hoisted-scope
+[(block) (indented_block) (instance_expression)] -> hoisted-scope
 [(case_clause) (for_expression) (type_definition) (extension_definition)] -> scope
 [(tuple_pattern (_) @p) (identifiers (_) @p)] <- (bind @p (item it @p))
 (typed_pattern pattern: (_) @p type: (_) @t) <- (bind @p @t)

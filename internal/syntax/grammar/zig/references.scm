@@ -8,6 +8,7 @@
 [(identifier) (field_expression)] @n -> (use @n)
 
 ; Calls.
+(call_expression function: (field_expression) @f . (_) @a . (_)? @b (#match? @f "^std\\.(\\w+\\.)*[A-Z]\\w*$")) = (foreign "" (type @a) (or (type @b) (type @a)))
 (call_expression function: (_) @f) = (call @f)
 
 ; Other expressions, and types. A pointer, an optional and an error union stand for what they hold.
