@@ -22,6 +22,7 @@ type extractor struct {
 	*Rules
 	*facts.Builder
 	tree    *pattern.Tree
+	matcher pattern.Matcher
 	outline *outline.Outline
 	// implicitSelf is the dialect's.
 	implicitSelf bool
@@ -35,6 +36,9 @@ type extractor struct {
 	typing   []int32 // the nodes that are being evaluated as types
 	// byName has the symbols in the order of their names' offsets.
 	byName []int32
+
+	// matches is where the next ones are kept, so that they are allocated in bulk.
+	matches []match
 
 	// What the walk leaves to be evaluated.
 	calls       []int32
@@ -89,7 +93,7 @@ func (t thunk) node(i int) int32 {
 // Facts returns the facts of a tree, whose text has the given lines and outline.
 func (r *Rules) Facts(tree *pattern.Tree, text *lines.Text, o *outline.Outline, dialect *facts.Dialect) *facts.File {
 	x := &extractor{
-		Rules: r, Builder: facts.NewBuilder(), tree: tree, outline: o, implicitSelf: dialect.ImplicitSelf,
+		Rules: r, Builder: facts.NewBuilder(), tree: tree, matcher: pattern.Matcher{Tree: tree}, outline: o, implicitSelf: dialect.ImplicitSelf,
 		nodes: make([]nodeState, len(tree.Nodes)), bindings: map[bindingKey][]*binding{}, expected: map[int32]thunk{},
 		scopes:      []scope{{parent: noScope, opener: pattern.None, end: int32(len(tree.Nodes)), hoisted: true, function: noScope}},
 		definitions: make([]thunk, len(o.Symbols)), byName: make([]int32, len(o.Symbols)),
@@ -125,7 +129,9 @@ func (x *extractor) walk() {
 			x.current = x.scopes[x.current].parent
 		}
 		rules := x.forKind(x.tree.Nodes[n].Kind)
-		x.applyAll(rules.of[effect], n, match{root: n})
+		if len(rules.of[effect]) > 0 {
+			x.applyAll(rules.of[effect], n, match{root: n})
+		}
 		x.nodes[n].scope = x.current
 		if rules.calls {
 			x.calls = append(x.calls, n)
@@ -136,15 +142,24 @@ func (x *extractor) walk() {
 // applyAll applies every match of some rules at node n, and reports whether there was one.
 func (x *extractor) applyAll(rules []rule, n int32, inherited match) (matched bool) {
 	for _, r := range rules {
-		r.EachMatch(x.tree, n, func(captures pattern.Captures) {
-			m := inherited
-			m.captures, matched = captures, true
+		var room [4]pattern.Captures
+		for _, captures := range x.matcher.AppendAll(room[:0], r.Pattern, n) {
+			inherited.captures, matched = captures, true
+			m := x.keep(inherited)
 			for i := range r.terms {
-				r.terms[i].form.apply(x, thunk{&r.terms[i], &m})
+				r.terms[i].form.apply(x, thunk{&r.terms[i], m})
 			}
-		})
+		}
 	}
 	return matched
+}
+
+func (x *extractor) keep(m match) *match {
+	if len(x.matches) == cap(x.matches) {
+		x.matches = make([]match, 0, 256)
+	}
+	x.matches = append(x.matches, m)
+	return &x.matches[len(x.matches)-1]
 }
 
 // textOf returns the text of an argument without any quotes, or nothing if it is too long to be a name.

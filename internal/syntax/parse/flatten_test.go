@@ -70,12 +70,13 @@ func ourMatches(t *testing.T, lang *sitter.Language, tree *pattern.Tree, source 
 	if err != nil {
 		t.Fatal(err)
 	}
+	matcher := pattern.Matcher{Tree: tree}
 	for n := range tree.Nodes {
-		p.EachMatch(tree, int32(n), func(c pattern.Captures) {
+		for _, c := range matcher.AppendAll(nil, p, int32(n)) {
 			if c[0] != pattern.None {
 				spans = append(spans, fmt.Sprint(tree.Nodes[c[0]].Start, tree.Nodes[c[0]].End))
 			}
-		})
+		}
 	}
 	return spans
 }
