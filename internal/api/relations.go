@@ -6,6 +6,7 @@ import "reflect"
 const (
 	Resolved = "resolved" // by scope, imports and types
 	Guess    = "guess"    // by name alone, or as one of several
+	Outside  = "outside"  // to something that the codebase does not declare
 )
 
 // FindCallers answers with []CallerRow.
@@ -49,6 +50,8 @@ type Definition struct {
 	Kind      string `json:"kind"`
 	File      string `json:"file"`
 	Lines     string `json:"lines"` // as in 10-24
+	// Signature is given where it tells overloads apart.
+	Signature string `json:"signature,omitempty"`
 	// Calls counts the sites that call it, whether or not they are listed.
 	Calls int `json:"calls"`
 }

@@ -185,7 +185,8 @@ type SymbolRow struct {
 // FindReferences answers with []ReferenceRow.
 var FindReferences = declare[ReferencesArgs](Tool{
 	Name: "find_references", Title: "Find references", Group: GroupSearch, Command: "refs", Entity: "reference",
-	Description: "Find the functions and other places that mention a name as a whole word, grouped by file. Use it before you rename or change a symbol.",
+	Description: "Find the functions and other places that mention a name as a whole word, with what each refers to. " +
+		"Type.member finds only the references to that symbol. Use it before you rename one.",
 })
 
 // ReferencesArgs are the arguments of find_references.
@@ -209,4 +210,29 @@ type ReferenceRow struct {
 	Text string `json:"text"`
 	// Definition is set where the name is declared.
 	Definition bool `json:"definition,omitempty"`
+	Meaning
+}
+
+// A Meaning is what the call graph makes of a mention. It is empty for one in a comment, a string or an import.
+type Meaning struct {
+	// Relation is calls, uses, extends or implements, and Confidence is Resolved, Guess or Outside.
+	Relation   string `json:"relation,omitempty"`
+	Confidence string `json:"confidence,omitempty"`
+	// Target is the qualified name of what is meant, if that is resolved. Through is as in a CallSite.
+	Target     string `json:"target,omitempty"`
+	TargetFile string `json:"target_file,omitempty"`
+	Through    string `json:"through,omitempty"`
+}
+
+// Describe puts the meaning in a few words, as in "calls DB.Put".
+func (m Meaning) Describe() string {
+	switch {
+	case m.Confidence == Outside:
+		return "outside the codebase"
+	case m.Confidence != Resolved:
+		return m.Confidence
+	case m.Through != "":
+		return m.Relation + " " + m.Target + " through " + m.Through
+	}
+	return m.Relation + " " + m.Target
 }

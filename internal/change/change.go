@@ -97,11 +97,11 @@ type revision struct {
 func Of(ctx context.Context, c Codebase, files []diff.File) (*Change, error) {
 	var revisions []*revision
 	byPath := map[string]*revision{}
-	for i := range files {
+	for i, at := range c.locateAll(ctx, files) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		r, err := c.revise(ctx, &files[i])
+		r, err := c.revise(ctx, &files[i], at)
 		if err != nil {
 			return nil, err
 		} else if first := byPath[r.Path]; first == nil {
@@ -150,8 +150,7 @@ func (c Codebase) on(side diff.Side, revisions []*revision) *index.Snapshot {
 }
 
 // revise finds the contents of a file on both sides.
-func (c Codebase) revise(ctx context.Context, f *diff.File) (r *revision, err error) {
-	at := c.locate(f)
+func (c Codebase) revise(ctx context.Context, f *diff.File, at location) (r *revision, err error) {
 	r = &revision{File: File{Path: at.paths[diff.After], Status: Modified}, paths: at.paths, fit: at.fit}
 	switch {
 	case f.Old == "":

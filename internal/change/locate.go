@@ -1,6 +1,7 @@
 package change
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -20,9 +21,33 @@ type location struct {
 	fit  *diff.Fit
 }
 
-// locate returns the likeliest place of a diff's file.
-func (c Codebase) locate(f *diff.File) location {
-	places := c.places(f)
+// locateAll returns the likeliest place of each of a diff's files. Those that are on both sides show the folders of the trees that
+// were compared, which nothing else does for one that is created or deleted.
+func (c Codebase) locateAll(ctx context.Context, files []diff.File) []location {
+	places := make([]location, len(files))
+	var trees []string
+	for _, whole := range []bool{false, true} {
+		for i := 0; i < len(files) && ctx.Err() == nil; i++ {
+			f := &files[i]
+			if whole != (f.Old == "" || f.New == "") {
+				continue
+			} else if places[i] = c.locate(f, trees); places[i].fit == nil || f.Rooted {
+				continue
+			}
+			for _, name := range []string{f.Old, f.New} {
+				if tree, ok := strings.CutSuffix(path.Clean(name), "/"+places[i].file.Path); ok && len(trees) < mostTrees && !slices.Contains(trees, tree) {
+					trees = append(trees, tree)
+				}
+			}
+		}
+	}
+	return places
+}
+
+const mostTrees = 8
+
+func (c Codebase) locate(f *diff.File, trees []string) location {
+	places := c.places(f, trees)
 	best, top := places[0], 0
 	for _, at := range places {
 		if at.file = c.File(at.paths[diff.After]); at.file == nil {
@@ -66,7 +91,7 @@ func (c Codebase) hasFolder(folder string) bool {
 }
 
 // places lists where a diff's file may be, the likeliest first.
-func (c Codebase) places(f *diff.File) (places []location) {
+func (c Codebase) places(f *diff.File, trees []string) (places []location) {
 	add := func(before, after string, farFetched bool) {
 		if f.Old == "" {
 			before = ""
@@ -87,6 +112,12 @@ func (c Codebase) places(f *diff.File) (places []location) {
 	for _, name := range []string{f.New, f.Old} {
 		if name == "" {
 			continue
+		}
+		for _, tree := range trees {
+			if p, ok := strings.CutPrefix(path.Clean(name), tree+"/"); ok && !f.Rooted {
+				add(p, p, false)
+				return places
+			}
 		}
 		parts := strings.Split(path.Clean(name), "/")
 		if !f.Rooted && len(parts) > 1 && !path.IsAbs(name) && isPrefixed(f) && !c.hasFolder(parts[0]+"/") {

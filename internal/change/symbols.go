@@ -57,16 +57,19 @@ func (r *revision) findSymbols(snapshots [2]*index.Snapshot) {
 	noted := map[index.Symbol]bool{}
 	var note func(side diff.Side, s index.Symbol)
 	note = func(side diff.Side, s index.Symbol) {
-		changed := Symbol{s, [...]Status{diff.Before: Removed, diff.After: Added}[side]}
-		if other, ok := versions[side].counterpart(s, versions[side.Other()]); ok && side == diff.After {
-			changed = Symbol{other, Modified}
-		} else if ok {
-			changed.Status = Modified
-		}
-		if noted[changed.Symbol] {
+		if noted[s] {
 			return
 		}
-		noted[changed.Symbol], r.Symbols = true, append(r.Symbols, changed)
+		noted[s] = true
+		changed := Symbol{s, [...]Status{diff.Before: Removed, diff.After: Added}[side]}
+		if other, ok := versions[side].counterpart(s, versions[side.Other()]); ok {
+			// A diff may take one function's last brace for another's.
+			if noted[other] = true; !r.isWhole() && textOf(s) == textOf(other) {
+				return
+			}
+			changed = Symbol{[...]index.Symbol{diff.Before: s, diff.After: other}[side], Modified}
+		}
+		r.Symbols = append(r.Symbols, changed)
 		if parent, ok := s.Parent(); ok && changed.Status != Modified && shapes(s, parent) {
 			note(side, parent)
 		}
@@ -88,11 +91,21 @@ func shapes(member, typ index.Symbol) bool {
 	return kind == outline.Interface || kind == outline.Trait || kind == outline.Enum || kind == outline.Struct && member.Declaration().Kind == outline.Field
 }
 
+func textOf(s index.Symbol) [2]string {
+	return [2]string{s.Text.Slice(s.Declaration().Doc), s.Text.Slice(s.Declaration().Span)}
+}
+
+// isWhole reports whether every symbol counts as changed.
+func (r *revision) isWhole() bool {
+	if r.Status == Renamed && r.fit != nil { // a Go file's name means nothing to the files that use it
+		return r.Version.Language != language.Go || path.Dir(r.Path) != path.Dir(r.OldPath)
+	}
+	return r.fit == nil || r.Status != Modified
+}
+
 // touched returns the symbols of one side that have a changed line, perhaps more than once, and sets Loose.
 func (r *revision) touched(side diff.Side, f *index.File) (symbols []int32) {
-	// A Go file's name means nothing to the files that use it.
-	moved := r.Status == Renamed && (f.Language != language.Go || path.Dir(r.Path) != path.Dir(r.OldPath))
-	if r.fit == nil || moved || r.Status == Added || r.Status == Removed {
+	if r.isWhole() {
 		for i := range f.Outline.Symbols {
 			symbols = append(symbols, int32(i))
 		}

@@ -117,11 +117,13 @@ func showSymbols(p rowPrinter, rows []api.SymbolRow) {
 
 func showReferences(p rowPrinter, rows []api.ReferenceRow) {
 	for _, r := range rows {
-		definition := ""
+		mark := ""
 		if r.Definition {
-			definition = "  (definition)"
+			mark = "  (definition)"
+		} else if meaning := r.Describe(); meaning != "" {
+			mark = "  (" + meaning + ")"
 		}
-		p.linef("%s:%d  %s%s", p.locate(r.Codebase, r.FilePath), r.Line, join(r.ChunkType, r.ChunkName), definition)
+		p.linef("%s:%d  %s%s", p.locate(r.Codebase, r.FilePath), r.Line, join(r.ChunkType, r.ChunkName), mark)
 		p.block(indent, strings.TrimSpace(r.Text))
 	}
 }

@@ -142,5 +142,5 @@ func label(s index.Symbol) string {
 // only returns the first few of some items that others lack.
 func only(items, others []string) []string {
 	items = slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(others, item) })
-	return items[:min(len(items), 3)]
+	return items[:min(len(items), 10)]
 }

@@ -29,12 +29,15 @@ func (g *Graph) Find(text string) []index.Symbol {
 		if covered[s] {
 			continue
 		}
-		distinct = append(distinct, s)
 		if len(found) > 1 {
-			for _, same := range slices.Concat(g.Twins(s), g.Constructors(s)) {
+			twins := g.Twins(s)
+			for _, same := range slices.Concat(twins, g.Constructors(s)) {
 				covered[same] = true
 			}
+			// The longest is the definition, and not a signature or a stub.
+			s = slices.MaxFunc(twins, func(a, b index.Symbol) int { return a.Declaration().Span.Len() - b.Declaration().Span.Len() })
 		}
+		distinct = append(distinct, s)
 	}
 	return distinct
 }

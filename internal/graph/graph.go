@@ -50,6 +50,16 @@ func (g *Graph) Sites(f *index.File) []Site {
 	return sites
 }
 
+// SitesIn returns those sites on some of a file's lines whose offsets pass a test, in text order.
+func (g *Graph) SitesIn(f *index.File, lines outline.Lines, keep func(offset uint32) bool) (sites []Site) {
+	for _, s := range g.resolver.Facts(f).Sites {
+		if lines.First <= s.Line && s.Line <= lines.Last && keep(s.Offset) {
+			sites = append(sites, g.resolve(f, s))
+		}
+	}
+	return sites
+}
+
 func (g *Graph) resolve(f *index.File, s facts.Site) Site {
 	return Site{File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation)}
 }

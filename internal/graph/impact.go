@@ -33,7 +33,7 @@ type Affected struct {
 // Files returns the files that surely depend on the change: those reached by name first, and then by their roles and the nearest first.
 func (m *Impact) Files() []*Affected { return inOrder(m.sure) }
 
-// Guessed returns the other files that have a guess at something that is reached.
+// Guessed returns the other files that have a guess at something that changes.
 func (m *Impact) Guessed() []*Affected {
 	return slices.DeleteFunc(inOrder(m.guessed), func(a *Affected) bool { return m.sure[a.Path] != nil })
 }
@@ -88,7 +88,7 @@ func (g *Graph) Spread(ctx context.Context, m *Impact, changed []index.Symbol, d
 		}
 		for _, r := range references {
 			switch via, dispatched := Outermost(r.Caller()), r.IsDispatched() || !byName[r.Target]; {
-			case isChanged[via]:
+			case isChanged[via], r.Guess && hop > 1:
 			case r.Guess:
 				note(m.guessed, via, hop, dispatched)
 			default:

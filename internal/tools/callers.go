@@ -10,6 +10,7 @@ import (
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/graph"
 	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/search"
 )
 
 const usualCallSites, mostCallSites = 50, 200
@@ -50,7 +51,7 @@ func (c call) findCallers(ctx context.Context, args api.CallersArgs) (api.Answer
 	}
 	p.noteImplementations(definitions)
 
-	calls, guesses, others := head(found.calls, limit), head(found.guesses, asides(limit)), head(found.others, asides(limit))
+	calls, guesses, others := found.fairShare(limit), head(found.guesses, asides(limit)), head(found.others, asides(limit))
 	result := &api.CallersResult{
 		OK: true, Symbol: asked, Codebase: p.of.Name, Definitions: found.describe(), Ambiguous: len(definitions) > 1, CoverageNote: p.coverage(),
 		CallSites: found.sites(calls), Guesses: found.sites(guesses), OtherReferences: found.sites(others),
@@ -142,10 +143,34 @@ func (f *callers) add(references []graph.Reference, depth int) {
 	}
 }
 
+// fairShare returns at most limit calls. If the first hop has more, the definitions take turns.
+func (f *callers) fairShare(limit int) []hop {
+	if len(f.calls) <= limit || f.calls[limit].depth > 1 {
+		return head(f.calls, limit)
+	}
+	byTurn, taken := make([][]int, limit), make([]int, len(f.definitions)+1)
+	for i, h := range f.calls {
+		if n := f.numbers[h.Target]; taken[n] < limit {
+			byTurn[taken[n]] = append(byTurn[taken[n]], i)
+			taken[n]++
+		}
+	}
+	var chosen []hop
+	for _, i := range slices.Sorted(slices.Values(slices.Concat(byTurn...)[:limit])) {
+		chosen = append(chosen, f.calls[i])
+	}
+	return chosen
+}
+
 func (f *callers) describe() []api.Definition {
 	described := make([]api.Definition, len(f.definitions))
 	for i, s := range f.definitions {
 		described[i] = definitionOf(s)
+		if slices.ContainsFunc(f.definitions, func(other index.Symbol) bool {
+			return other != s && other.File == s.File && qualified(other) == qualified(s)
+		}) {
+			described[i].Signature = unpacked{}.signature(search.File{File: s.File}, s.Declaration())
+		}
 	}
 	for _, h := range f.calls {
 		if h.depth == 1 {
@@ -185,7 +210,7 @@ func (p *probe) noteImplementations(definitions []index.Symbol) {
 	all := p.graph.Implementations(definitions[0])
 	slices.SortStableFunc(all, func(a, b index.Symbol) int { return cmp.Compare(a.Role, b.Role) })
 	var names []string
-	for _, s := range head(all, maxSuggestions) {
+	for _, s := range head(all, mostVia) {
 		names = append(names, fmt.Sprintf("%s (%s:%d)", qualified(s), s.Path, s.Declaration().Lines.First))
 	}
 	if len(all) > 0 {

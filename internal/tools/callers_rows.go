@@ -1,10 +1,8 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"path"
-	"sort"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -19,7 +17,7 @@ func callerRows(hops []hop) []api.CallerRow {
 	rows, texts := make([]api.CallerRow, len(hops)), unpacked{}
 	for i, h := range hops {
 		row := callerRow(h.Caller(), texts)
-		row.CallLine, row.CallColumn, row.Depth = int(h.Line), texts.column(h.File, h.Offset), h.depth
+		row.CallLine, row.CallColumn, row.Depth = int(h.Line), texts.column(search.File{File: h.File}, h.Offset), h.depth
 		row.Callee, row.CalleeID, row.Through = qualified(h.Target), graph.ID(h.Target), throughName(h.Through)
 		if row.Confidence = api.Resolved; h.Guess {
 			row.Confidence = api.Guess
@@ -41,10 +39,10 @@ func callerRow(s index.Symbol, texts unpacked) api.CallerRow {
 	return api.CallerRow{
 		ID: graph.ID(s), Name: d.Name, QualifiedName: callerName(s), Kind: titled(d.Kind.String()), FilePath: s.Path,
 		Range: api.Range{
-			StartLine: int(d.Lines.First) - 1, StartColumn: texts.column(s.File, d.Span.Start),
-			EndLine: int(d.Lines.Last) - 1, EndColumn: texts.column(s.File, d.Span.End-1) + 1,
+			StartLine: int(d.Lines.First) - 1, StartColumn: texts.column(f, d.Span.Start),
+			EndLine: int(d.Lines.Last) - 1, EndColumn: texts.column(f, d.Span.End-1) + 1,
 		},
-		Signature:  clip(strings.Join(strings.Fields(texts.start(f, d.Signature, 8*signatureWidth)), " "), 0, signatureWidth),
+		Signature:  texts.signature(f, d),
 		DocComment: clip(texts.start(f, d.Doc, 2*docWidth), 0, docWidth),
 		ModulePath: cmp.Or(facts.PackageOf(s.Outline.Facts), strings.TrimSuffix(s.Path, path.Ext(s.Path))),
 		Visibility: titled(d.Visibility.String()), LanguageID: string(s.Language), IsTest: isTest(s),
@@ -58,12 +56,4 @@ func titled(name string) string {
 		b.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
 	return b.String()
-}
-
-// column counts the bytes that come before an offset on its line.
-func (u unpacked) column(f *index.File, offset uint32) int {
-	i := sort.Search(f.Text.Blocks()-1, func(i int) bool { next, _ := f.Text.BlockStart(i + 1); return next > int(offset) })
-	base, _ := f.Text.BlockStart(i)
-	before := u.block(search.File{File: f}, i)[:int(offset)-base]
-	return len(before) - bytes.LastIndexByte(before, '\n') - 1
 }

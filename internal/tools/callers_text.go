@@ -1,8 +1,8 @@
 package tools
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -20,7 +20,9 @@ func renderCallers(r *api.CallersResult, guesses, others int) *page {
 		switch {
 		case d.Calls > 0:
 			p.line("\n%s: %s", describeDefinition(d), counted(d.Calls, "call site"))
-			p.sites(where(r.CallSites, func(s api.CallSite) bool { return s.Depth == 1 && (!r.Ambiguous || s.Definition == i+1) }))
+			sites := where(r.CallSites, func(s api.CallSite) bool { return s.Depth == 1 && (!r.Ambiguous || s.Definition == i+1) })
+			p.sites(sites)
+			p.more(d.Calls - len(sites))
 		case r.Ambiguous:
 			uncalled = append(uncalled, d)
 		default:
@@ -55,32 +57,46 @@ func renderCallers(r *api.CallersResult, guesses, others int) *page {
 	return p
 }
 
-// sites lists those of tests last, and those of one caller that differ only in their lines together.
+// sites puts those of tests, and those through each method, under headings. Those that differ only in their lines share one.
 func (p *page) sites(sites []api.CallSite) {
-	var order []api.CallSite
-	lines := map[api.CallSite][]string{}
+	var headings []string
+	under, lines := map[string][]api.CallSite{}, map[api.CallSite][]string{}
 	for _, s := range sites {
-		line := fmt.Sprint(s.Line)
+		heading, line := headingOf(s), strconv.Itoa(s.Line)
+		if under[heading] == nil {
+			headings = append(headings, heading)
+		}
 		if s.Line = 0; lines[s] == nil {
-			order = append(order, s)
+			under[heading] = append(under[heading], s)
 		}
 		lines[s] = append(lines[s], line)
 	}
-	indent := "  "
-	for _, s := range order {
-		if s.IsTest && indent == "  " {
-			p.line("  Tests:")
-			indent = "    "
+	for _, heading := range headings {
+		indent := "  "
+		if heading != "" {
+			p.line("  %s:", heading)
+			indent += indent
 		}
-		detail := ""
-		if s.Callee != "" {
-			detail = ", calls " + shownPath(s.Callee)
+		for _, s := range under[heading] {
+			callee := ""
+			if s.Callee != "" {
+				callee = ", calls " + shownPath(s.Callee)
+			}
+			p.line("%s%s:%s in %s%s", indent, shownPath(s.File), strings.Join(slices.Compact(lines[s]), ","), shownPath(s.Caller), callee)
 		}
-		if s.Through != "" {
-			detail += " (through " + shownPath(s.Through) + ")"
-		}
-		p.line("%s%s:%s in %s%s", indent, shownPath(s.File), strings.Join(slices.Compact(lines[s]), ","), shownPath(s.Caller), detail)
 	}
+}
+
+func headingOf(s api.CallSite) string {
+	switch {
+	case s.IsTest && s.Through != "":
+		return "Tests, through " + shownPath(s.Through)
+	case s.IsTest:
+		return "Tests"
+	case s.Through != "":
+		return "Through " + shownPath(s.Through)
+	}
+	return ""
 }
 
 func where[T any](list []T, keep func(T) bool) []T {

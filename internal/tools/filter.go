@@ -24,7 +24,8 @@ type narrowing struct {
 type inquiry struct {
 	*reading
 	*search.Scope
-	prefix string
+	prefix    string
+	languages []language.ID
 	// notes point out arguments that had no effect.
 	notes []string
 }
@@ -49,7 +50,7 @@ func (c call) inquire(ctx context.Context, n narrowing) (*inquiry, error) {
 		return nil, err
 	}
 
-	q := &inquiry{reading: r, prefix: cleanPrefix(codebases, n.prefix)}
+	q := &inquiry{reading: r, prefix: cleanPrefix(codebases, n.prefix), languages: languages}
 	filter := search.Filter{Prefix: q.prefix, Languages: languages, Type: search.SourceType(n.sourceType)}
 	for _, given := range n.exclude {
 		switch prefix := cleanPrefix(codebases, c.fromWorkingDir(given)); {

@@ -109,7 +109,9 @@ func renderNeighborhood(g *api.Neighborhood) *page {
 	}
 	p.more(len(g.Nodes) - nodesInText)
 	p.heading("Edges, the nearest first", len(g.Edges))
-	for _, e := range head(g.Edges, edgesInText) {
+	// A label already tells a member's type.
+	telling := head(where(g.Edges, func(e api.Edge) bool { return e.Relation == "calls" || byID[e.Source].Seed }), edgesInText)
+	for _, e := range telling {
 		from, to := byID[e.Source], byID[e.Target]
 		place := ""
 		if e.Relation == "calls" {
@@ -120,7 +122,7 @@ func renderNeighborhood(g *api.Neighborhood) *page {
 		}
 		p.line("  %s %s %s%s", shownPath(from.Label), e.Relation, shownPath(to.Label), place)
 	}
-	p.more(len(g.Edges) - edgesInText)
+	p.more(len(g.Edges) - len(telling))
 	if g.CoverageNote != "" {
 		p.line("\n%s", g.CoverageNote)
 	}

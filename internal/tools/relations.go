@@ -11,6 +11,7 @@ import (
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/graph"
 	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/search"
 	"github.com/codenavi/codenavi/internal/syntax"
@@ -106,12 +107,13 @@ func (p *probe) noSuchSymbol(asked string) *api.Error {
 	if file, rest, ok := strings.Cut(asked, ":"); ok && strings.ContainsAny(file, "./") {
 		name = rest
 	}
-	hits, _ := p.scope(search.Filter{}).SymbolsLike(name, nil, maxSuggestions)
-	for _, hit := range hits {
-		err.Suggestions = append(err.Suggestions, hit.Path+":"+qualified(index.Symbol{File: hit.File.File, Index: hit.Index}))
+	for _, s := range p.symbolsLike(name) {
+		if suggestion := s.Path + ":" + qualified(s); len(err.Suggestions) < maxSuggestions && !slices.Contains(err.Suggestions, suggestion) {
+			err.Suggestions = append(err.Suggestions, suggestion)
+		}
 	}
 	hints := []string{"The name must be whole and in its exact case. What a library declares is no symbol, but find_references finds its name."}
-	if len(hits) > 0 {
+	if len(err.Suggestions) > 0 {
 		hints[0] = "Did you mean: " + joinPaths(err.Suggestions)
 	}
 	for _, note := range p.notes {
@@ -121,6 +123,19 @@ func (p *probe) noSuchSymbol(asked string) *api.Error {
 		hints = append(hints, gaps)
 	}
 	return err.WithHint("%s", strings.Join(hints, "\n"))
+}
+
+// symbolsLike puts a name with one letter fewer first, which the search by name passes over where longer names hold the text.
+func (p *probe) symbolsLike(name string) (like []index.Symbol) {
+	const shortest, longest = 4, 100
+	for i := 0; i < len(name) && shortest <= len(name) && len(name) <= longest && len(like) == 0; i++ {
+		like = p.graph.Find(name[:i] + name[i+1:])
+	}
+	hits, _ := p.scope(search.Filter{}).SymbolsLike(name, nil, maxSuggestions)
+	for _, hit := range hits {
+		like = append(like, index.Symbol{File: hit.File.File, Index: hit.Index})
+	}
+	return like
 }
 
 func cannotAssess(what, why string) *api.Error {
@@ -151,7 +166,7 @@ func (p *probe) coverage() string {
 	const most = 4
 	skipped, uncovered := map[string]int{}, map[string]int{}
 	for _, remark := range p.Remarks {
-		if p.hidesCode(remark) {
+		if (remark.Dir || isCode(language.Detect(remark.Path, nil))) && p.hidesCode(remark) {
 			skipped[fmt.Sprintf("%s (%s)", kindOfPath(remark), remark.Skip.Reason)]++
 		}
 	}
@@ -159,7 +174,7 @@ func (p *probe) coverage() string {
 	for f := range p.Files("") {
 		if f.Fallback != "" {
 			unparsed++
-		} else if !p.graph.Covers(f) && !f.Language.IsDoc() && !f.Language.IsData() {
+		} else if !p.graph.Covers(f) && isCode(f.Language) {
 			uncovered[string(f.Language)]++
 		}
 	}
@@ -192,6 +207,8 @@ func (p *probe) coverage() string {
 	return coverageLabel + strings.Join(gaps, "; ") + ". A caller there would be missed."
 }
 
+func isCode(id language.ID) bool { return !id.IsDoc() && !id.IsData() }
+
 const coverageLabel = "Graph coverage: "
 
 // finish completes the answer of a graph tool, whose text is laid out.
@@ -214,7 +231,11 @@ func definitionOf(s index.Symbol) api.Definition {
 }
 
 func describeDefinition(d api.Definition) string {
-	return fmt.Sprintf("%s %s (%s:%s)", d.Kind, shownPath(d.Qualified), shownPath(d.File), d.Lines)
+	name := d.Kind + " " + d.Qualified
+	if d.Signature != "" {
+		name = d.Signature
+	}
+	return fmt.Sprintf("%s (%s:%s)", shownPath(name), shownPath(d.File), d.Lines)
 }
 
 func isTestFile(f *index.File) bool { return f.Role == index.Test || f.Role == index.Fixture }

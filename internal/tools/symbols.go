@@ -110,7 +110,7 @@ func (c call) symbolRows(hits []search.SymbolHit, withSource bool) (rows []api.S
 		row := api.SymbolRow{
 			Name: d.Name, QualifiedName: hit.Outline.QualifiedName(hit.Index, hit.Language.Separator()), Kind: d.Kind.String(),
 			FilePath: hit.Path, Codebase: c.label(hit.Codebase), LineStart: int(d.Lines.First), LineEnd: int(d.Lines.Last), Language: string(hit.Language),
-			Signature:  clip(strings.Join(strings.Fields(texts.start(hit.File, d.Signature, 8*signatureWidth)), " "), 0, signatureWidth),
+			Signature:  texts.signature(hit.File, d),
 			DocComment: clip(texts.start(hit.File, d.Doc, 2*docWidth), 0, docWidth),
 		}
 		if withSource && d.Span.Len() > room {

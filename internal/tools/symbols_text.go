@@ -61,3 +61,30 @@ func (u unpacked) wholeLines(f search.File, span outline.Span) string {
 	}
 	return string(own)
 }
+
+// around returns the block that holds an offset, cut there, and the number of its first line.
+func (u unpacked) around(f search.File, offset int) (before, after []byte, line int) {
+	i := sort.Search(f.Text.Blocks()-1, func(i int) bool { next, _ := f.Text.BlockStart(i + 1); return next > offset })
+	base, line := f.Text.BlockStart(i)
+	block := u.block(f, i)
+	return block[:offset-base], block[offset-base:], line
+}
+
+// column counts the bytes that come before an offset on its line.
+func (u unpacked) column(f search.File, offset uint32) int {
+	before, _, _ := u.around(f, int(offset))
+	return len(before) - bytes.LastIndexByte(before, '\n') - 1
+}
+
+// lineAt returns the number and the text of the line that holds an offset, and the offset's column.
+func (u unpacked) lineAt(f search.File, offset int) (line, column int, text string) {
+	before, after, first := u.around(f, offset)
+	start := before[bytes.LastIndexByte(before, '\n')+1:]
+	rest, _, _ := bytes.Cut(after, []byte("\n"))
+	return first + bytes.Count(before, []byte("\n")), len(start), string(start) + string(rest)
+}
+
+// signature returns a declaration's on one line.
+func (u unpacked) signature(f search.File, d *outline.Symbol) string {
+	return clip(strings.Join(strings.Fields(u.start(f, d.Signature, 8*signatureWidth)), " "), 0, signatureWidth)
+}
