@@ -105,7 +105,8 @@ func TestEveryFormOnEitherSide(t *testing.T) {
 		for _, script := range []string{
 			git + "diff --relative HEAD~", git + "diff HEAD~", git + "diff --relative --no-prefix HEAD~", git + "diff -U0 HEAD~", git + "diff -W HEAD~",
 			git + "-c diff.mnemonicPrefix=true -c core.quotePath=false diff HEAD~", git + "show --stat -p", git + "format-patch -1 --stdout",
-			git + "diff --no-renames HEAD~", "git diff --no-index --no-renames before after", "diff -ruN before after", "diff -rN -U0 ./before/ $PWD/after",
+			git + "diff --no-renames HEAD~", "git diff --no-index --no-renames before after", "git diff --no-index before after",
+			"diff -ruN before after", "diff -rN -U0 ./before/ $PWD/after",
 		} {
 			diffs[script] = run(t, dir, script)
 		}

@@ -22,14 +22,14 @@ type location struct {
 }
 
 // locateAll returns the likeliest place of each of a diff's files. Those that are on both sides show the folders of the trees that
-// were compared, which nothing else does for one that is created or deleted.
+// were compared, which nothing else does for one that is created, deleted or renamed.
 func (c Codebase) locateAll(ctx context.Context, files []diff.File) []location {
 	places := make([]location, len(files))
 	var trees []string
 	for _, whole := range []bool{false, true} {
 		for i := 0; i < len(files) && ctx.Err() == nil; i++ {
 			f := &files[i]
-			if whole != (f.Old == "" || f.New == "") {
+			if whole != (f.Old == "" || f.New == "" || f.Renamed) {
 				continue
 			} else if places[i] = c.locate(f, trees); places[i].fit == nil || f.Rooted {
 				continue
@@ -103,7 +103,9 @@ func (c Codebase) places(f *diff.File, trees []string) (places []location) {
 		}
 	}
 	if f.Renamed {
-		before, after := c.readings(f.Old), c.readings(f.New)
+		from, _ := inTree(f, f.Old, trees)
+		to, _ := inTree(f, f.New, trees)
+		before, after := c.readings(from), c.readings(to)
 		for i := range before {
 			add(before[i], after[i], false)
 		}
@@ -112,12 +114,9 @@ func (c Codebase) places(f *diff.File, trees []string) (places []location) {
 	for _, name := range []string{f.New, f.Old} {
 		if name == "" {
 			continue
-		}
-		for _, tree := range trees {
-			if p, ok := strings.CutPrefix(path.Clean(name), tree+"/"); ok && !f.Rooted {
-				add(p, p, false)
-				return places
-			}
+		} else if p, ok := inTree(f, name, trees); ok {
+			add(p, p, false)
+			return places
 		}
 		parts := strings.Split(path.Clean(name), "/")
 		if !f.Rooted && len(parts) > 1 && !path.IsAbs(name) && isPrefixed(f) && !c.hasFolder(parts[0]+"/") {
@@ -132,6 +131,19 @@ func (c Codebase) places(f *diff.File, trees []string) (places []location) {
 		}
 	}
 	return places
+}
+
+// inTree returns one of a file's paths from the top of the compared tree that has it, and whether one does.
+func inTree(f *diff.File, name string, trees []string) (string, bool) {
+	for _, tree := range trees {
+		if f.Rooted { // as by git diff --no-index, whose a/ or b/ is gone from this file's paths alone
+			_, tree, _ = strings.Cut(tree, "/")
+		}
+		if rest, ok := strings.CutPrefix(path.Clean(name), tree+"/"); ok && tree != "" {
+			return rest, true
+		}
+	}
+	return name, false
 }
 
 // deepestPrefix bounds the folders that are dropped from a path.
