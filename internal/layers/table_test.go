@@ -130,6 +130,7 @@ var layers = [][]rule{
 	{
 		{pkg: "bench", never: daemonSide},
 		{pkg: "bench/harness", never: daemonSide},
+		{pkg: "bench/oracle", never: daemonSide},
 		{pkg: "bench/semble", never: daemonSide},
 		{pkg: "cmd/codenavictl", never: daemonSide},
 		{pkg: "cmd/codenavid", notItself: append([]string{"internal/tools", "internal/codebase", "internal/search", "internal/server"}, parts...)},

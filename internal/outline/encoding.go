@@ -92,6 +92,7 @@ func Decode(record []byte, textSize int) (Outline, error) {
 	}
 	if d.More() {
 		o.Facts = d.Bytes()
+		d.Require(len(o.Facts) > 0)
 	}
 	if err := d.Close(); err != nil {
 		return Outline{}, err

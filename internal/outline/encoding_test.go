@@ -10,7 +10,7 @@ import (
 )
 
 func TestRoundTrip(t *testing.T) {
-	for _, want := range []Outline{{}, {Chunks: sample.Chunks[1:]}, sample} {
+	for _, want := range []Outline{{}, {Chunks: sample.Chunks[1:]}, {Facts: []byte{1, 2}}, sample} {
 		if got, err := Decode(want.Encode(), len(sampleText)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v and error %v, want %+v", got, err, want)
 		}

@@ -67,7 +67,7 @@ func symbolFault(o *outline.Outline, i int32, text *lines.Text) string {
 	switch {
 	case s.Name == "" || strings.Contains(s.Name+s.Owner, "\n"):
 		return "has no name on one line"
-	case !s.Span.Contains(s.NameStart) || !bytes.HasPrefix(bytes.TrimSpace(text.Bytes[s.NameStart:]), []byte(firstWord)):
+	case !s.Span.Contains(s.NameStart) || !startsWith(text.Bytes[s.NameStart:], firstWord):
 		return "is not named at NameStart"
 	case s.Lines != text.Range(s.Span):
 		return "has the wrong lines"
@@ -82,4 +82,10 @@ func symbolFault(o *outline.Outline, i int32, text *lines.Text) string {
 		}
 	}
 	return ""
+}
+
+// startsWith allows for the languages whose names are put in lower case.
+func startsWith(text []byte, word string) bool {
+	text = bytes.TrimSpace(text)
+	return len(text) >= len(word) && bytes.EqualFold(text[:len(word)], []byte(word))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/codenavi/codenavi/internal/syntax/grammar"
 	"github.com/codenavi/codenavi/internal/syntax/lines"
 	"github.com/codenavi/codenavi/internal/syntax/mixed"
+	"github.com/codenavi/codenavi/internal/syntax/preprocess"
 	"github.com/codenavi/codenavi/internal/syntax/sketch"
 )
 
@@ -56,11 +57,14 @@ func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Out
 		source, code = append(slices.Clip(source), '\n'), append(slices.Clip(code), '\n')
 	}
 	file := q.preprocess(hide(code, q.table.Hide))
-	tree, err := parse(q.language, file.Text)
+	tree, whole, err := q.parseFile(file)
 	if err != nil {
 		return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
 	}
 	defer tree.Close()
+	if whole != tree {
+		defer whole.Close()
+	}
 
 	text := lines.Index(code)
 	found := q.find(tree.RootNode(), text)
@@ -73,19 +77,13 @@ func (a *Analyzer) outlineCode(id language.ID, source, code []byte) (outline.Out
 	if q.rules == nil {
 		return o, nil
 	}
-	if file.Code != nil {
-		if tree, err = parse(q.language, file.Code); err != nil {
-			return outline.Outline{}, fmt.Errorf("parse %s: %w", id, err)
-		}
-		defer tree.Close()
-	}
 	if q.table.Resolution.Caseless {
 		code = lowerCase(code)
 		for i := range symbols {
 			symbols[i].Name = string(lowerCase([]byte(symbols[i].Name)))
 		}
 	}
-	o.Facts = q.rules.Facts(flatten(tree, code), text, &o, &q.table.Resolution).Encode()
+	o.Facts = q.rules.Facts(flatten(whole, code), text, &o, &q.table.Resolution).Encode()
 	return o, nil
 }
 
@@ -114,6 +112,21 @@ func hide(source []byte, patterns []*regexp.Regexp) []byte {
 		}
 	}
 	return hidden
+}
+
+// parseFile returns the tree in which to find a file's declarations, and the one that has their bodies too. They may be the same.
+func (q *query) parseFile(file *preprocess.File) (declarations, whole *sitter.Tree, err error) {
+	if file.Code == nil {
+		whole, err = parse(q.language, file.Text)
+		return whole, whole, err
+	}
+	if whole, err = parse(q.language, file.Code); err != nil || file.CodeSuffices && !whole.RootNode().HasError() {
+		return whole, whole, err
+	}
+	if declarations, err = parse(q.language, file.Text); err != nil {
+		whole.Close()
+	}
+	return declarations, whole, err
 }
 
 func parse(lang *sitter.Language, source []byte) (*sitter.Tree, error) {

@@ -2,12 +2,11 @@ package preprocess
 
 import "bytes"
 
-// Go hides the insides of function bodies and composite literals. They declare
-// no symbol, yet hold most of the text and would take most of the parser's time.
+// Go hides the insides of function bodies and composite literals, so that an error in one costs no symbol after it.
 // Code lacks only the large ones that call nothing, which are tables of data.
 func Go(source []byte) *File {
 	const largeTable = 16 << 10
-	f := &File{Text: bytes.Clone(source), Code: bytes.Clone(source)}
+	f := &File{Text: bytes.Clone(source), Code: bytes.Clone(source), CodeSuffices: true}
 	body, depth := 0, 0 // where the outermost open body starts, and the braces open from there
 	for i := 0; i < len(source); i++ {
 		switch source[i] {

@@ -14,6 +14,8 @@ type File struct {
 	Text []byte
 	// Code also has their bodies, in which to find calls. It is nil if Text has them.
 	Code []byte
+	// CodeSuffices is set if Text is needed only where Code has a syntax error.
+	CodeSuffices bool
 	// Defines are the macros that the file defines, but for those with neither parameters nor a value.
 	Defines []Define
 	// Prefixes are the hidden macros that begin a declaration, as in `API int f()`.
