@@ -73,7 +73,9 @@ func (g graphRun) grade(ctx context.Context, repo graphRepo) (graded gradedRepo,
 		return graded, err
 	}
 	root, err := resolveRoot(ctx, filepath.Join(g.checkouts, repo.Name))
-	if err != nil {
+	if err != nil && repo.GitHub == "" {
+		return graded, fmt.Errorf("-checkouts: %w", err)
+	} else if err != nil {
 		return graded, fmt.Errorf("-checkouts: %w\nCheck out commit %s of github.com/%s there, or leave it out with -repos", err, repo.Commit, repo.GitHub)
 	}
 	g.progress.Printf("%s: asking %s", repo.Name, o.Description)
@@ -82,6 +84,9 @@ func (g graphRun) grade(ctx context.Context, repo graphRepo) (graded gradedRepo,
 		return graded, err
 	}
 	files = slices.DeleteFunc(files, func(f oracle.File) bool { return !strings.HasPrefix(f.Path, repo.Under) })
+	if len(files) == 0 {
+		return graded, fmt.Errorf("the oracle built no file whose path starts with %q", repo.Under)
+	}
 	g.progress.Printf("%s: indexing", repo.Name)
 	rows, err := g.index(ctx, repo, root)
 	return gradedRepo{repo, harness.Tree(root), o, oracle.Compare(files, rows)}, err

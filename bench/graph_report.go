@@ -18,7 +18,8 @@ import (
 // describe prints the faults first, so that the scores are the last thing on the screen.
 func (g graphRun) describe(repos []gradedRepo) error {
 	var report strings.Builder
-	table := newGrid("Repository", "Language", "Precision", "Recall", "Target", "Met", "Right", "Wrong", "Missed", "Indirect", "Outside", "Unresolved")
+	table := newGrid("Repository", "Language", "Precision", "Recall", "Target", "Met", "Right", "Wrong", "Missed",
+		"Indirect", "Outside", "Unresolved", "Unjudged", "Recall with indirect")
 	var notes []string
 	for _, r := range repos {
 		s, o := r.score, r.oracle
@@ -40,15 +41,17 @@ func (g graphRun) describe(repos []gradedRepo) error {
 			met = "yes"
 		}
 		cells := []string{r.Name, r.Language, roundDown(s.Precision()), roundDown(s.Recall()), fmt.Sprintf("%.2f / %.2f", o.Precision, o.Recall), met}
-		for _, n := range []int{s.Right, len(s.Wrong), len(s.Missed), s.Calls[oracle.Indirect], s.Calls[oracle.Outside], s.Calls[oracle.Unresolved]} {
+		for _, n := range []int{s.Right, len(s.Wrong), len(s.Missed), s.Calls[oracle.Indirect], s.Calls[oracle.Outside], s.Calls[oracle.Unresolved], s.Unjudged} {
 			cells = append(cells, strconv.Itoa(n))
 		}
-		table.add(cells...)
+		table.add(append(cells, roundDown(s.RecallWithIndirect()))...)
 		if note := "Oracle for " + o.Language + ": " + o.Description; !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
 	}
-	notes = append(notes, "Right, wrong and missed count edges. The last three columns count calls that the oracle follows to no function of the codebase")
+	notes = append(notes, "Right, wrong and missed count edges. Indirect, outside and unresolved count calls that the oracle follows to no function of the codebase",
+		"Unjudged counts CodeNavi's edges from unresolved calls, and from files that the oracle did not build",
+		"Recall with indirect takes a called parameter, variable or field as a callee too")
 	_, err := io.WriteString(g.report, report.String()+table.String()+footnotes(notes))
 	return err
 }

@@ -143,7 +143,7 @@ public class Calls {
     @Override
     public Void visitMemberReference(MemberReferenceTree tree, Void unused) {
       var name = tree.getMode() == MemberReferenceTree.ReferenceMode.NEW ? "new" : tree.getName();
-      add(end(tree) - 1, name, answer(trees.getElement(getCurrentPath()), "indirect"));
+      add(end(tree) - 1, name, answer(trees.getElement(getCurrentPath()), "mention"));
       return super.visitMemberReference(tree, null);
     }
 
@@ -180,7 +180,9 @@ public class Calls {
       if (place == null && owner == null) return "\"callee\":\"outside\"";
       // What the compiler adds is declared by its class: a default constructor, an enum's values, a record's accessor.
       return "\"callee\":\"%s\",\"declarations\":[%s]%s".formatted(
-          place != null || constructs ? sort : "indirect", place != null ? place : owner, constructs && owner != null ? ",\"class\":" + owner : "");
+          place != null || constructs || sort.equals("mention") ? sort : "indirect",
+          place != null ? place : owner,
+          constructs && owner != null ? ",\"class\":" + owner : "");
     }
   }
 }

@@ -79,10 +79,14 @@ func (m goModule) describe(object types.Object) (Callee, []Place) {
 	if !inside {
 		return Outside, nil
 	}
-	if _, ok := object.(*types.Func); ok {
+	switch object.(type) {
+	case *types.Func:
 		return Function, []Place{declaration}
+	case *types.TypeName:
+		return Mention, []Place{declaration}
+	default:
+		return Indirect, []Place{declaration}
 	}
-	return Indirect, []Place{declaration}
 }
 
 // goCallee returns the name that an expression ends in, less any index or type arguments, or nil.

@@ -1,22 +1,8 @@
 // Package oracle asks a language's own compiler or analyser what each call in a codebase names,
-// and scores the daemon's resolved calls against its answers.
+// and scores the daemon's resolved calls against its answers by the rules in docs/accuracy.md.
 //
 // A site is a file, a line and the callee's name as written. An edge is a site and a declaration,
 // which is a file and the line of its name. Edges are a set, so an edge that a line repeats counts once.
-//
-//   - Only the files that the oracle built are judged, and only the daemon's verdict "resolved" makes an edge.
-//   - An edge is right if the oracle names that declaration at that site. For an interface's method that is the
-//     interface's declaration, and for a Java method or constructor it is the one overload that javac chose.
-//   - Any other edge is wrong: the oracle names something else, or something outside, or sees no call there.
-//     Each wrong target counts, even beside a right one.
-//   - Where one callee has several declarations, an edge to any is right, and edges to all count as one. Such are
-//     overload signatures, the members of a union, and a Python or TypeScript class with its constructor.
-//   - Where javac names a constructor, an edge to its class is neither right nor wrong.
-//   - Precision is the right edges over the right and the wrong. Recall is the edges found over all that the oracle has
-//     to a function, method, class or constructor of the codebase, so a file that the daemon skips lowers it.
-//   - A call of a parameter, variable or field names no function, and neither a Go conversion nor a Java method reference
-//     is a call. These are indirect: they are counted, and left out of recall. An edge from one is judged like any other.
-//   - Calls that the oracle cannot resolve are counted, and left out with the daemon's edges from them.
 package oracle
 
 import (
@@ -59,7 +45,8 @@ type Callee string
 // The sorts of callee.
 const (
 	Function   Callee = "function" // a function, method, class or constructor of the codebase
-	Indirect   Callee = "indirect" // anything else of the codebase
+	Indirect   Callee = "indirect" // a parameter, variable or field of the codebase, or a method that the compiler adds
+	Mention    Callee = "mention"  // no call at all: a Go conversion to a type of the codebase, or a Java method reference
 	Outside    Callee = "outside"
 	Unresolved Callee = "unresolved"
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -45,6 +46,9 @@ var (
 )
 
 func askTypeScript(ctx context.Context, root string, p Project) ([]byte, error) {
+	if len(p.Build) == 0 {
+		return nil, errors.New(`list the configuration files under "build", such as tsconfig.json`)
+	}
 	dir, err := install(ctx, p.Language, append([]string{
 		"npm", "install", "--prefix", ".", "--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund", "typescript@" + typescriptVersion,
 	}, p.Packages...))
@@ -66,6 +70,9 @@ func askPython(ctx context.Context, root string, p Project) ([]byte, error) {
 }
 
 func askJava(ctx context.Context, root string, p Project) ([]byte, error) {
+	if len(p.Build) == 0 {
+		return nil, errors.New(`list the source folders under "build", such as src/main/java`)
+	}
 	var commands [][]string
 	for _, artifact := range p.Packages {
 		commands = append(commands, []string{"mvn", "--batch-mode", "--quiet", "dependency:copy", "-DoutputDirectory=.", "-Dartifact=" + artifact})
