@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"time"
 
 	"github.com/codenavi/codenavi/bench/harness"
 	"github.com/codenavi/codenavi/internal/api"
@@ -13,10 +12,9 @@ import (
 
 // A freshRun is the fresh command and its flags.
 type freshRun struct {
-	trial
-	edits, changes        int
-	settle                time.Duration
-	waitVectors, skipPeer bool
+	restedTrial
+	edits, changes int
+	skipPeer       bool
 }
 
 // A freshPlan says which files are written to.
@@ -51,8 +49,6 @@ func freshCommand(flags *flag.FlagSet) action {
 	f.define(flags)
 	flags.IntVar(&f.edits, "edits", 300, "how many writes are timed with each tool")
 	flags.IntVar(&f.changes, "changes", 500, "how many files the checkout changes")
-	flags.DurationVar(&f.settle, "settle", 15*time.Second, "the pause before memory and disk count as settled")
-	flags.BoolVar(&f.waitVectors, "wait-vectors", false, "wait for all vectors before each measurement")
 	flags.BoolVar(&f.skipPeer, "skip-peer", false, "do not run ripgrep")
 	return func(ctx context.Context, w workbench) error {
 		f.workbench = w
@@ -134,22 +130,6 @@ func (f freshRun) measure(ctx context.Context, name string, source corpus, plan 
 		return m, err
 	}
 	f.progress.Printf("%s tree: editing for ripgrep", name)
-	m.peer, err = e.time(func(written marker, _ string) error { return ripgrep(ctx, tree, written) })
+	m.peer, err = e.time(func(written marker, _ string) error { return ripgrep(ctx, tree, string(written)) })
 	return m, err
-}
-
-// rest waits until a daemon has caught up, and has had time for its chores.
-func (f freshRun) rest(ctx context.Context, d *harness.Daemon) (api.Status, error) {
-	if _, err := awaitService(ctx, d); err != nil {
-		return api.Status{}, err
-	}
-	if f.waitVectors {
-		if _, err := d.WaitVectors(ctx); err != nil {
-			return api.Status{}, err
-		}
-	}
-	if err := harness.Pause(ctx, f.settle); err != nil {
-		return api.Status{}, err
-	}
-	return d.Status(ctx)
 }

@@ -29,6 +29,7 @@ var commands = []command{
 	{"commits", "make queries for rank from the subjects of a git history", commitsCommand},
 	{"fit", "fit the weights of the ranker's signals, and measure what each is worth", fitCommand},
 	{"graph", "score the resolved calls against what compilers say of them", graphCommand},
+	{"relations", "time find_callers and impact_analysis, settled and right after an edit, beside ripgrep", relationsCommand},
 }
 
 // A command is one benchmark.

@@ -14,9 +14,11 @@ func TestStale(t *testing.T) {
 		row("Queries by 2 other clients", `\d+`), `^- CodeNavi: .* on \w+\.$`)
 }
 
-// The daemon is given a copy of the tree, which sees no write.
+// serveOldCopy gives the daemon a copy of the tree, which sees no write.
+const serveOldCopy = `for arg; do shift; case $arg in */tree) cp -r "$arg" "$arg-old"; arg=$arg-old;; esac; set -- "$@" "$arg"; done`
+
 func TestStaleFailsOnOldAnswers(t *testing.T) {
-	bin := wrapProgram(t, "codenavid", `for arg; do shift; case $arg in */tree) cp -r "$arg" "$arg-old"; arg=$arg-old;; esac; set -- "$@" "$arg"; done`)
+	bin := wrapProgram(t, "codenavid", serveOldCopy)
 	report, err := runSmall(t, "stale", "-bin", bin, "-model", "none", "-rounds", "24", "-clients", "0")
 	if err == nil || !strings.Contains(err.Error(), "answers were stale, and 0 queries failed") {
 		t.Errorf("got %v, want stale answers", err)

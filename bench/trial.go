@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
 
 	"github.com/codenavi/codenavi/bench/harness"
 	"github.com/codenavi/codenavi/internal/api"
@@ -43,6 +44,38 @@ func awaitService(ctx context.Context, d *harness.Daemon) (api.Status, error) {
 	}
 	if err := d.WaitModel(ctx); err != nil {
 		return status, err
+	}
+	return d.Status(ctx)
+}
+
+// A restedTrial lets the daemon come to rest before it is measured.
+type restedTrial struct {
+	trial
+	settle      time.Duration
+	waitVectors bool
+}
+
+func (t *restedTrial) define(flags *flag.FlagSet) {
+	t.trial.define(flags)
+	flags.DurationVar(&t.settle, "settle", 15*time.Second, "the pause before the daemon counts as settled")
+	flags.BoolVar(&t.waitVectors, "wait-vectors", false, "wait for all vectors before each measurement")
+}
+
+// rest waits until a daemon has caught up, and has had time for its chores.
+func (t restedTrial) rest(ctx context.Context, d *harness.Daemon) (api.Status, error) {
+	if _, err := awaitService(ctx, d); err != nil {
+		return api.Status{}, err
+	}
+	if err := d.WaitSurvey(ctx); err != nil {
+		return api.Status{}, err
+	}
+	if t.waitVectors {
+		if _, err := d.WaitVectors(ctx); err != nil {
+			return api.Status{}, err
+		}
+	}
+	if err := harness.Pause(ctx, t.settle); err != nil {
+		return api.Status{}, err
 	}
 	return d.Status(ctx)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -85,6 +86,19 @@ func (d *Daemon) WaitModel(ctx context.Context) error {
 			return fmt.Errorf("the embedding model is needed, but its state is %q\n%s", status.Model.State, d.logEnd())
 		}
 		if err := Pause(ctx, 20*time.Millisecond); err != nil {
+			return err
+		}
+	}
+}
+
+// WaitSurvey returns once the daemon has counted each codebase's call graph. The daemon must be listening.
+func (d *Daemon) WaitSurvey(ctx context.Context) error {
+	for {
+		status, err := d.Status(ctx)
+		if err != nil || !slices.ContainsFunc(status.Codebases, func(c api.CodebaseStatus) bool { return c.Surveying }) {
+			return err
+		}
+		if err := Pause(ctx, 100*time.Millisecond); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ func ripgrepVersion(ctx context.Context) (string, error) {
 }
 
 // ripgrep searches a whole tree, as an agent with no index does. It fails if there is no match.
-func ripgrep(ctx context.Context, tree harness.Tree, m marker) error {
-	_, err := harness.Output(exec.CommandContext(ctx, "rg", "--no-config", "--line-number", string(m), string(tree)))
+func ripgrep(ctx context.Context, tree harness.Tree, pattern string, flags ...string) error {
+	_, err := harness.Output(exec.CommandContext(ctx, "rg", append(flags, "--no-config", "--line-number", pattern, string(tree))...))
 	return err
 }
