@@ -39,6 +39,8 @@ type Site struct {
 	File         *index.File
 	Offset, Line uint32
 	resolve.Resolution
+
+	bare bool // a name with nothing before it
 }
 
 // Sites returns all of a file's sites, in text order.
@@ -61,7 +63,10 @@ func (g *Graph) SitesIn(f *index.File, lines outline.Lines, keep func(offset uin
 }
 
 func (g *Graph) resolve(f *index.File, s facts.Site) Site {
-	return Site{File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation)}
+	known := g.resolver.Facts(f)
+	return Site{
+		File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation), bare: known.Op(known.Subject(s.Expr)) == facts.Name,
+	}
 }
 
 // Caller returns the symbol whose code has the site. Code at the top level is a caller too, for which IsTopLevel holds.

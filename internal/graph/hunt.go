@@ -40,7 +40,7 @@ func (g *Graph) newHunt(targets []index.Symbol) *hunt {
 	}
 	for _, s := range targets {
 		h.wanted[s], h.byName[nameOf(s)] = true, append(h.byName[nameOf(s)], s)
-		if h.addLead(s); !g.resolver.IsConstructor(s) {
+		if h.addLead(s); !g.resolver.IsConstructor(s) && nameOf(s) != g.dialect(s.File).Factory {
 			continue
 		} else if typ, ok := g.resolver.TypeOf(s); ok {
 			h.addMade(typ)
@@ -55,7 +55,11 @@ func (h *hunt) addLead(s index.Symbol) {
 }
 
 func (h *hunt) addMade(typ index.Symbol) {
-	for _, part := range h.Twins(typ) {
+	parts := h.Twins(typ)
+	if h.dialect(typ.File).Factory != "" { // a class and its companion
+		parts = slices.AppendSeq(parts, h.snapshot.DeclaredIn(index.OuterName(typ), nameOf(typ)))
+	}
+	for _, part := range parts {
 		if !h.made[part] {
 			h.made[part] = true
 			h.addLead(part)
@@ -165,8 +169,9 @@ func (h *hunt) findHeirs(f *index.File) {
 // mayMean reports whether an expression is worth resolving.
 func (h *hunt) mayMean(f *index.File, known *facts.File, e facts.Expr) bool {
 	switch subject := known.Subject(e); known.Op(subject) {
-	case facts.Symbol:
-		return h.leads[index.Symbol{File: f, Index: int32(known.Number(subject))}]
+	case facts.Symbol: // where a language has no imports, a variable of the same name stands for one
+		s := index.Symbol{File: f, Index: int32(known.Number(subject))}
+		return h.leads[s] || h.dialect(f).Layout == facts.PathModules && h.names[nameOf(s)]
 	case facts.OwnType, facts.Super:
 		return true
 	default:

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/outline"
+	"github.com/codenavi/codenavi/internal/resolve"
 )
 
 // An Impact is the files that a change reaches. The zero value is empty, and may gather from several graphs.
@@ -60,8 +63,8 @@ func note(files map[string]*Affected, via index.Symbol, depth int, dispatched bo
 	}
 }
 
-// Spread adds to an impact all that refers to some changed symbols within some hops, and the methods that implement or override them.
-// It returns the references to the symbols themselves.
+// Spread adds to an impact all that refers to some changed symbols within some hops, the methods that implement or override them,
+// and the files that only import or export them. It returns the references to the symbols themselves.
 func (g *Graph) Spread(ctx context.Context, m *Impact, changed []index.Symbol, depth int) (direct []Reference, err error) {
 	if m.sure == nil {
 		m.sure, m.guessed = map[string]*Affected{}, map[string]*Affected{}
@@ -98,6 +101,31 @@ func (g *Graph) Spread(ctx context.Context, m *Impact, changed []index.Symbol, d
 			}
 		}
 	}
+	for _, f := range g.importers(isChanged, func(f *index.File) bool { return m.sure[f.Path] == nil }) {
+		note(m.sure, index.Symbol{File: f, Index: outline.None}, 1, false)
+	}
 	m.Dropped += walk.Dropped
 	return direct, nil
+}
+
+// importers returns those of the files that pass a test which import or export one of another file's symbols by its name.
+func (g *Graph) importers(symbols map[index.Symbol]bool, keep func(*index.File) bool) []*index.File {
+	names, files := map[string]bool{}, map[*index.File]bool{}
+	for s := range symbols {
+		if name := nameOf(s); !names[name] && g.dialect(s.File).Layout != facts.GoPackages && s.Declaration().Kind != outline.Method {
+			names[name] = true
+			for f := range g.snapshot.Mentioning(name) {
+				files[f] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(files), compareFiles), func(f *index.File) bool {
+		return !keep(f) || !slices.ContainsFunc(g.resolver.Facts(f).Clauses, func(c facts.Clause) bool {
+			if c.Kind != facts.Import && c.Kind != facts.Export || !names[g.resolver.Facts(f).Mention(c.Value)] {
+				return false
+			}
+			meant := g.resolver.Resolve(f, c.Value, facts.Uses)
+			return meant.Verdict == resolve.Resolved && slices.ContainsFunc(meant.Targets, func(s index.Symbol) bool { return symbols[s] && s.File != f })
+		})
+	})
 }

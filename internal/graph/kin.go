@@ -133,12 +133,26 @@ func (g *Graph) mayRun(site Site, named, implementation index.Symbol) bool {
 		return true
 	}
 	receiver, dialect := site.Receiver, g.dialect(site.File)
+	if receiver.File == nil && site.bare {
+		receiver = g.selfAt(site, named)
+	}
 	if receiver.File == nil {
 		return true
 	} else if dialect.Structural && receiver.Declaration().Kind != outline.Interface {
 		return true // the method is that of an interface in one of its fields
 	}
 	return g.isA(typ, receiver)
+}
+
+// selfAt returns the innermost type around a site that has a method, or a symbol whose File is nil.
+func (g *Graph) selfAt(site Site, method index.Symbol) index.Symbol {
+	owner, ok := g.resolver.TypeOf(method)
+	for s := site.Caller(); ok && !IsTopLevel(s); s, _ = s.Parent() {
+		if typ, inType := g.resolver.TypeOf(s); inType && g.isA(typ, owner) {
+			return typ
+		}
+	}
+	return index.Symbol{}
 }
 
 func (g *Graph) isA(typ, other index.Symbol) bool {
