@@ -17,9 +17,19 @@ type Stats struct {
 	Languages    []Tally     `json:"languages"`
 	LargestFiles []Tally     `json:"largest_files"`
 	Skips        []SkipGroup `json:"skips"`
+	// Calls is empty until the whole call graph has been counted, and lags behind edits.
+	Calls []CallTally `json:"calls,omitempty"`
 	// Warnings are about files that are indexed, but not as well as they could be. Warned counts them all.
 	Warnings []FileNote `json:"warnings"`
 	Warned   int        `json:"warned"`
+}
+
+// A CallTally counts the call sites of one language. Those that are neither resolved nor unresolved call a library, or a variable's value.
+type CallTally struct {
+	Language   string `json:"language"`
+	Calls      int    `json:"calls"`
+	Resolved   int    `json:"resolved"`
+	Unresolved int    `json:"unresolved"`
 }
 
 // A SkipGroup accounts for what was left out for one reason. A skipped folder is counted without its contents.

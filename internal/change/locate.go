@@ -168,7 +168,7 @@ func (c Codebase) readings(name string) []string {
 		}
 	}
 	paths := []string{inner, name}
-	for dir := c.WorkingDir; dir != "" && dir != "."; dir = path.Dir(dir) {
+	for dir := c.WorkingDir; dir != "" && dir != path.Dir(dir); dir = path.Dir(dir) {
 		paths = append(paths, path.Join(dir, name))
 	}
 	return paths

@@ -109,6 +109,7 @@ func (r *revision) touched(side diff.Side, f *index.File) (symbols []int32) {
 		for i := range f.Outline.Symbols {
 			symbols = append(symbols, int32(i))
 		}
+		r.Loose = r.Loose || len(symbols) == 0 && r.Status != Added // a script, or a file that only passes names on
 		return symbols
 	}
 	lines, all := r.fit.Texts[side], f.Outline.Symbols

@@ -131,7 +131,7 @@ func (p *parser) readBody(f File) error {
 	if after.isAbsent(f.Hunks, After) {
 		f.New = ""
 	}
-	if f.Old == "" && f.New == "" {
+	if f.Old == "" && f.New == "" || f.Renamed && (f.Old == "" || f.New == "") {
 		return p.fault("the --- and +++ lines above name no file", usualRemedy)
 	}
 	p.files = append(p.files, f)
@@ -173,9 +173,12 @@ func (p *parser) readGit() error {
 	} else if deleted {
 		f.New = ""
 	}
-	if p.atNames() {
+	switch {
+	case f.Renamed && (f.Old == "" || f.New == ""):
+		return p.fault("the rename above lacks one of its paths", usualRemedy)
+	case p.atNames():
 		return p.readBody(f)
-	} else if f.Old == "" && f.New == "" {
+	case f.Old == "" && f.New == "":
 		f.Old, f.New = splitNames(names)
 	}
 	if f.Old == "" && f.New == "" {

@@ -135,10 +135,16 @@ func (a agent) call(tool, args string) string {
 }
 
 // search returns the structured answer of semantic_search.
-func (a agent) search(query string) (result api.SearchResult) {
+func (a agent) search(query string) api.SearchResult {
 	a.t.Helper()
-	_, structured := a.result("semantic_search", `{"query": "`+query+`"}`, false)
-	text, err := json.Marshal(structured)
+	return structured[api.SearchResult](a, "semantic_search", `{"query": "`+query+`"}`)
+}
+
+// structured calls a tool, and reads its structured answer.
+func structured[T any](a agent, tool, args string) (result T) {
+	a.t.Helper()
+	_, content := a.result(tool, args, false)
+	text, err := json.Marshal(content)
 	must(a.t, errors.Join(err, json.Unmarshal(text, &result)))
 	return result
 }

@@ -15,7 +15,7 @@ func withShop(t *testing.T) *user {
 	t.Helper()
 	u := newUser(t)
 	u.write("shop/billing/invoice.go", "package billing\n\n// ChargeCard bills the customer's credit card.\nfunc ChargeCard(cents int) bool {\n\treturn cents > 0\n}\n")
-	u.write("shop/main.go", "package main\n\nfunc main() {\n\tbilling.ChargeCard(100)\n}\n")
+	u.write("shop/main.go", "package main\n\nimport \"shop/billing\"\n\nfunc main() {\n\tbilling.ChargeCard(100)\n}\n")
 	u.write("shop/media.py", "def resize_image(image, width):\n    \"\"\"Scale an image down to a thumbnail.\"\"\"\n    return image.scale(width)\n")
 	u.write("shop/README.md", "# Shop\n\nParcels are shipped on Mondays.\n")
 	return u
@@ -26,6 +26,8 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 	d.wait()
 	agent := d.connect()
 	hit := agent.search("charge").Results[0]
+	const diff = "--- billing/invoice.go\n+++ billing/invoice.go\n@@ -5 +5 @@\n-\treturn cents > 0\n+\treturn cents > 50\n"
+	d.write("charge.diff", diff)
 	var called []string
 	for _, c := range []struct{ tool, args, text, command, data string }{
 		{"semantic_search", `{"query": "charge a card"}`, "<source_file>billing/invoice.go<", "search charge", `"file_path": "billing/invoice.go"`},
@@ -33,6 +35,10 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 		{"grep_search", `{"pattern": "cents >"}`, "L5: \treturn cents > 0", "grep return.cents", `"line": 5`},
 		{"symbol_search", `{"name": "resize_image"}`, "<lines>1-3<", "symbol resize_image", `"line_end": 3`},
 		{"find_references", `{"name": "ChargeCard"}`, "(function: main)", "refs ChargeCard", `"chunk_name": "main"`},
+		{"find_callers", `{"symbol": "ChargeCard"}`, "main.go:6 in main", "callers ChargeCard", `"call_line": 6`},
+		{"impact_analysis", `{"target": "billing/invoice.go"}`, "- main.go  (via main)", "impact ChargeCard", `"file": "main.go"`},
+		{"graph_neighborhood", `{"seed": "main"}`, "main calls ChargeCard at main.go:6", "graph main --direction out", `"relation": "calls"`},
+		{"diff_impact", fmt.Sprintf(`{"diff": %q}`, diff), "- main.go  (via main)", "diff-impact charge.diff", `"symbol": "ChargeCard"`},
 		{"read_file", `{"path": "README.md", "start_line": 3}`, "3\tParcels", "read README.md --start 3", `"content": "Parcels are`},
 		{"list_directory", `{}`, "    invoice.go", "ls billing", `"file_path": "billing/invoice.go"`},
 		{"codebase_overview", `{}`, "main.go (main)", "overview", `"kind": "main"`},
@@ -67,7 +73,7 @@ func TestEveryToolAndItsTwin(t *testing.T) {
 			t.Errorf("%s is not tried", tool.Name)
 		}
 	}
-	for _, command := range []string{"grep walrus", "symbol walrus", "refs walrus", "file *.rs", "read walrus.go", "ls walrus", "search card --path walrus/"} {
+	for _, command := range []string{"grep walrus", "symbol walrus", "refs walrus", "callers walrus", "impact walrus", "graph walrus", "file *.rs", "read walrus.go", "ls walrus", "search card --path walrus/"} {
 		d.ctl(1, strings.Fields(command)...)
 	}
 	d.stop()

@@ -26,7 +26,10 @@ func (c call) diffImpact(ctx context.Context, args api.DiffArgs) (api.Answer, er
 	if err != nil {
 		return api.Answer{}, err
 	}
-	workingDir, _ := p.of.Relative(c.WorkingDir)
+	workingDir, inside := p.of.Relative(c.WorkingDir)
+	if !inside {
+		workingDir = ""
+	}
 	made, err := change.Of(ctx, change.Codebase{
 		Snapshot: p.Snapshot, Root: p.of.Root, WorkingDir: workingDir, Analyze: p.of.Analyze, Marker: redact.Marker,
 		Skips: func(path string) bool { _, skipped := p.skipCovering(path); return skipped },
@@ -86,10 +89,12 @@ func (p *probe) sortChanges(made *change.Change, result *api.ChangeImpact) (chan
 
 func (p *probe) whyUnknown(f change.File) string {
 	switch remark, skipped := p.skipCovering(f.Path); {
-	case f.Version != nil && p.graph.Covers(f.Version):
-		return ""
-	case f.Version != nil:
+	case f.Version != nil && !p.graph.Covers(f.Version):
 		return whyUncovered(f.Version)
+	case f.Loose && len(f.Symbols) == 0:
+		return "only code outside any symbol changes, such as an import"
+	case f.Version != nil:
+		return ""
 	case skipped:
 		return whySkipped(remark)
 	case f.Status == change.Added || f.Status == change.Removed:
@@ -106,7 +111,7 @@ var doubts = map[change.Doubt]string{
 func describeChange(f change.File) api.ChangedFile {
 	file := api.ChangedFile{File: f.Path, Status: string(f.Status), RenamedFrom: f.OldPath, Symbols: []api.ChangedSymbol{}, Note: doubts[f.Doubt]}
 	if f.Loose {
-		file.Note = "code outside any symbol changes, whose impact is unknown"
+		file.Note = "code outside any symbol changes too, such as an import; its impact is unknown"
 	}
 	statuses := map[index.Symbol]change.Status{}
 	for _, s := range f.Symbols {

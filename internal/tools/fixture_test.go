@@ -3,6 +3,7 @@ package tools_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"go.uber.org/goleak"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -41,6 +43,7 @@ type fixture struct {
 	data    *store.Store
 	parsers *stallingParsers
 	caller  api.Caller
+	diff    string // the latest of a transcript
 }
 
 var quiet = slog.New(slog.DiscardHandler)
@@ -118,7 +121,20 @@ func (f *fixture) try(tool, args string) (api.Answer, error) {
 	if err == nil && tool == api.SemanticSearch.Name {
 		checkMirror(f.t, answer)
 	}
+	if schema := api.LookupAny(tool).OutputSchema(); err == nil && schema != nil {
+		resolved, err := recode[*jsonschema.Schema](f, schema).Resolve(nil)
+		f.must(err)
+		f.must(resolved.Validate(recode[any](f, answer.Structured)))
+	}
 	return answer, err
+}
+
+// recode returns a value as a client would read it.
+func recode[T any](f *fixture, value any) (read T) {
+	f.t.Helper()
+	text, err := json.Marshal(value)
+	f.must(errors.Join(err, json.Unmarshal(text, &read)))
+	return read
 }
 
 func (f *fixture) call(tool, args string) api.Answer {

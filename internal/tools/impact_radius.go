@@ -97,6 +97,9 @@ func (p *page) radius(r *radius, title string) {
 func (p *page) affected(title string, files []api.AffectedFile, all int) {
 	if all == 0 {
 		return
+	} else if len(files) == 0 {
+		p.line("\n%s: %d not listed", title, all)
+		return
 	}
 	p.line("\n%s:", title)
 	dispatched := slices.IndexFunc(files, func(a api.AffectedFile) bool { return a.Dispatched })

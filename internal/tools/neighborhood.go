@@ -44,7 +44,8 @@ func (c call) graphNeighborhood(ctx context.Context, args api.NeighborhoodArgs) 
 	if around.Guesses > 0 {
 		p.note("%s of the name could not be resolved, and have no edge; find_callers lists them", counted(around.Guesses, "call"))
 	}
-	if _, taken := p.of.Survey(); !taken {
+	_, surveyed := p.of.Survey()
+	if !surveyed {
 		p.note("only the seed's degree is known until the whole graph has been counted; ask again shortly")
 	}
 	result := &api.Neighborhood{OK: true, Seed: asked, Codebase: p.of.Name, Truncated: around.Truncated, NodeCap: bounds.Nodes, CoverageNote: p.coverage()}
@@ -57,7 +58,7 @@ func (c call) graphNeighborhood(ctx context.Context, args api.NeighborhoodArgs) 
 		answer.Total, answer.Hint = 0, fmt.Sprintf("The graph is cut at %s. Raise node_cap, lower depth, or take one direction.", counted(bounds.Nodes, "node"))
 	}
 	result.Notes = append([]string{}, withHint(p.notes, answer.Hint)...)
-	return p.finish(answer, renderNeighborhood(result)), nil
+	return p.finish(answer, renderNeighborhood(result, surveyed)), nil
 }
 
 func (p *probe) describeGraph(around *graph.Neighborhood) ([]api.Node, []api.Edge) {
@@ -94,7 +95,7 @@ func (p *probe) hasNamesake(s index.Symbol) bool {
 	return false
 }
 
-func renderNeighborhood(g *api.Neighborhood) *page {
+func renderNeighborhood(g *api.Neighborhood, surveyed bool) *page {
 	p := &page{}
 	p.line("Call graph around %s — codebase: %s: %s, %s", quoted(g.Seed), g.Codebase, counted(len(g.Nodes), "node"), counted(len(g.Edges), "edge"))
 	byID := map[int64]api.Node{}
@@ -105,16 +106,22 @@ func renderNeighborhood(g *api.Neighborhood) *page {
 	slices.SortStableFunc(others, func(a, b api.Node) int { return b.Degree - a.Degree })
 	p.heading("Nodes, the seed first and then by degree", len(g.Nodes))
 	for _, n := range head(slices.Concat(seeds, others), nodesInText) {
-		p.line("  %s %s (%s:%d) degree %d, pagerank %.1f", n.Kind, shownPath(n.Label), shownPath(n.File), n.Line, n.Degree, n.PageRank)
+		scores := ""
+		if surveyed {
+			scores = fmt.Sprintf(" degree %d, pagerank %.1f", n.Degree, n.PageRank)
+		} else if n.Seed {
+			scores = fmt.Sprintf(" degree %d", n.Degree)
+		}
+		p.line("  %s %s (%s:%d)%s", n.Kind, shownPath(n.Label), shownPath(n.File), n.Line, scores)
 	}
 	p.more(len(g.Nodes) - nodesInText)
 	p.heading("Edges, the nearest first", len(g.Edges))
-	// A label already tells a member's type.
-	telling := head(where(g.Edges, func(e api.Edge) bool { return e.Relation == "calls" || byID[e.Source].Seed }), edgesInText)
-	for _, e := range telling {
+	// A label already tells a member's type, so calls come first.
+	isCall := func(e api.Edge) bool { return e.Relation == "calls" }
+	for _, e := range head(slices.Concat(where(g.Edges, isCall), where(g.Edges, func(e api.Edge) bool { return !isCall(e) })), edgesInText) {
 		from, to := byID[e.Source], byID[e.Target]
 		place := ""
-		if e.Relation == "calls" {
+		if isCall(e) {
 			place = fmt.Sprintf(" at %s:%d", shownPath(from.File), e.Line)
 		}
 		if e.Through != "" {
@@ -122,7 +129,7 @@ func renderNeighborhood(g *api.Neighborhood) *page {
 		}
 		p.line("  %s %s %s%s", shownPath(from.Label), e.Relation, shownPath(to.Label), place)
 	}
-	p.more(len(g.Edges) - len(telling))
+	p.more(len(g.Edges) - edgesInText)
 	if g.CoverageNote != "" {
 		p.line("\n%s", g.CoverageNote)
 	}

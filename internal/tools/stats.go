@@ -48,6 +48,7 @@ func (c call) statsOf(v view, status api.CodebaseStatus) api.Stats {
 		CodebaseStatus: status, VectorSearch: c.describeVectorSearch(v), Languages: tallyBy(v, languageOf),
 		LargestFiles: head(tallyBy(v, pathOf), mostExamples), Skips: skipGroups(v.Remarks), Warnings: []api.FileNote{},
 	}
+	s.Calls = callTallies(v.of)
 	types := map[string]int{}
 	for f := range v.Files("") {
 		for _, chunk := range f.Outline.Chunks {
@@ -69,6 +70,19 @@ func (c call) statsOf(v view, status api.CodebaseStatus) api.Stats {
 	slices.SortStableFunc(s.Warnings, func(a, b api.FileNote) int { return strings.Compare(a.FilePath, b.FilePath) })
 	s.ChunkTypes, s.Warned, s.Warnings = byCount(types), len(s.Warnings), head(s.Warnings, mostWarnings)
 	return s
+}
+
+// callTallies returns how the calls of each language were resolved in the latest survey, the language with the most first.
+func callTallies(c *codebase.Codebase) []api.CallTally {
+	survey, _ := c.Survey()
+	var tallies []api.CallTally
+	for id, t := range survey.Calls {
+		if t.All > 0 {
+			tallies = append(tallies, api.CallTally{Language: string(id), Calls: t.All, Resolved: t.Resolved, Unresolved: t.Unclear})
+		}
+	}
+	slices.SortFunc(tallies, func(a, b api.CallTally) int { return cmp.Or(b.Calls-a.Calls, strings.Compare(a.Language, b.Language)) })
+	return tallies
 }
 
 func (s *Service) describeVectorSearch(v view) string {
@@ -143,6 +157,9 @@ func renderStats(p *page, s api.Stats) {
 	p.line("Vector search: %s", s.VectorSearch)
 	renderCounts(p, "Chunk types", s.ChunkTypes)
 	renderTallies(p, "Languages", s.Languages)
+	renderList(p, "Calls", s.Calls, len(s.Calls), func(t api.CallTally) string {
+		return fmt.Sprintf("%s: %d resolved, %d unresolved, %d of libraries or variables", t.Language, t.Resolved, t.Unresolved, t.Calls-t.Resolved-t.Unresolved)
+	})
 	renderLargest(p, s.LargestFiles)
 
 	if len(s.Skips) > 0 {

@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -27,7 +28,11 @@ var update = flag.Bool("update", false, "record the answers in testdata")
 //	! cwd DIR       set their working folder
 //	! default NAME  set the default codebase
 //	! alias A=B,C   make that the only alias
+//	! survey NAME   count a codebase's whole call graph, as the daemon does in the background
+//	! cross         let calls be guessed across languages
+//	! diff          make the section the value of $DIFF
 //	$ TOOL [JSON]   call a tool, and expect the section as its text
+//	% TOOL [JSON]   call a tool, and expect the section as its structured answer
 //
 // $DIR stands for the folder that the paths start from.
 func TestTranscripts(t *testing.T) {
@@ -51,17 +56,19 @@ func TestTranscripts(t *testing.T) {
 }
 
 func (f *fixture) play(section *txtar.File) {
-	name := strings.ReplaceAll(section.Name, "$DIR", f.dir)
+	name := strings.NewReplacer("$DIR", f.dir, "$DIFF", inJSON(f.diff)).Replace(section.Name)
 	kind, rest, _ := strings.Cut(name, " ")
 	verb, operand, _ := strings.Cut(rest, " ")
 	switch {
-	case kind == "$":
-		got := f.transcribe(verb, operand)
+	case kind == "$", kind == "%":
+		got := map[string]func(tool, args string) string{"$": f.transcribe, "%": f.structured}[kind](verb, operand)
 		if *update {
 			section.Data = []byte(got)
 		} else if got != string(section.Data) {
 			f.t.Errorf("%s\ngot:\n%swant:\n%s", section.Name, got, section.Data)
 		}
+	case kind == "!" && verb == "diff":
+		f.diff = string(section.Data)
 	case kind == "!":
 		f.direct(verb, operand)
 	case verb == "->":
@@ -83,6 +90,11 @@ func (f *fixture) direct(verb, operand string) {
 		f.caller.WorkingDir = operand
 	case "default":
 		f.DefaultCodebase = operand
+	case "survey":
+		f.must(f.Codebases.Named(operand).Sync(f.t.Context()))
+		f.must(f.Codebases.Named(operand).TakeSurvey(f.t.Context()))
+	case "cross":
+		f.CrossLanguage = true
 	case "alias":
 		phrase, names, _ := strings.Cut(operand, "=")
 		f.Aliases = alias.NewTable(map[string][]string{phrase: strings.Split(names, ",")})
@@ -103,4 +115,11 @@ func (f *fixture) transcribe(tool, args string) string {
 		text = "(not found) " + text
 	}
 	return varying.ReplaceAllString(strings.ReplaceAll(text, f.dir, "$DIR"), "$1$2…$3") + "\n"
+}
+
+// structured lays JSON out with a line for each object of a list.
+func (f *fixture) structured(tool, args string) string {
+	text, err := json.Marshal(f.call(tool, args).Structured)
+	f.must(err)
+	return strings.NewReplacer("[{", "[\n{", "},{", "},\n{", "}]", "}\n]").Replace(string(text)) + "\n"
 }
