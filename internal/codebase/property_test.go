@@ -17,9 +17,11 @@ import (
 	"github.com/codenavi/codenavi/internal/codebase"
 	"github.com/codenavi/codenavi/internal/embed"
 	"github.com/codenavi/codenavi/internal/embed/embedtest"
+	"github.com/codenavi/codenavi/internal/graph"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/passage"
 	"github.com/codenavi/codenavi/internal/search"
+	"github.com/codenavi/codenavi/internal/syntax"
 	"github.com/codenavi/codenavi/internal/vector"
 )
 
@@ -32,10 +34,14 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 			must(t, flag.Set(name, value))
 		}
 	}
-	model := embedtest.Load(t)
+	model, edges := embedtest.Load(t), 0
 	rapid.Check(t, func(rt *rapid.T) {
 		h := &history{world: &world{folder: folder{rt, t.TempDir()}, dataDir: t.TempDir()}, outside: t.TempDir()}
 		h.Embedder = model
+		h.write("go.mod", "module shop\n")
+		for _, path := range []string{"a/x.go", "b/x.go", "a/m.py", "b/m.py"} {
+			h.write(path, drawText(rt, path))
+		}
 		h.git("init", "-q", "-b", "one")
 		h.commit()
 		h.git("branch", "two")
@@ -59,7 +65,14 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 		if !slices.Equal(got, want) {
 			rt.Fatalf("only the incremental index has:\n%s\nonly the fresh one has:\n%s", without(got, want), without(want, got))
 		}
+		got, want = describeEdges(rt, h.Codebase), describeEdges(rt, fresh.Codebase)
+		if edges += len(want); !slices.Equal(got, want) {
+			rt.Fatalf("only the incremental graph has:\n%s\nonly the fresh one has:\n%s", without(got, want), without(want, got))
+		}
 	})
+	if t.Logf("%d edges were compared", edges); edges == 0 {
+		t.Error("no history left an edge between files")
+	}
 }
 
 // A history changes a folder at random.
@@ -78,11 +91,28 @@ var (
 	})
 )
 
+// links has, for each extension, how a file starts and then some pieces that refer to those of other files.
+var links = map[string][]string{
+	".go": {
+		"package p\n\nimport (\n\t\"shop/a\"\n\tother \"shop/b\"\n)\n\n",
+		"type DB struct{}\nfunc Open() *DB { return nil }", "func (*DB) Put() {}", "type Putter interface{ Put() }\nfunc Save(p Putter) { p.Put() }",
+		"func Near() { Open().Put() }", "func Far() { a.Open().Put(); other.Open().Put() }", "var opened = Open()",
+	},
+	".py": {
+		"import a.m\n",
+		"class Base:\n    def run(self): pass", "from b.m import Base as Parent\nclass Job(Parent):\n    def run(self): pass",
+		"def start(x):\n    a.m.Base().run()\n    x.run()", "from m import *\nstart(1)", "from a.m import start",
+	},
+}
+
 func drawText(t *rapid.T, path string) string {
 	if rapid.IntRange(0, 15).Draw(t, "odd") == 0 {
 		return rapid.SampledFrom([]string{"", "\x00\x01binary", "caf\xe9\n"}).Draw(t, "text")
 	}
 	var text strings.Builder
+	if linked := links[filepath.Ext(path)]; linked != nil {
+		text.WriteString(linked[0] + strings.Join(rapid.SliceOfNDistinct(rapid.SampledFrom(linked[1:]), 1, 4, rapid.ID).Draw(t, "links"), "\n") + "\n")
+	}
 	for range rapid.IntRange(1, 3).Draw(t, "declarations") {
 		a, b := vocabulary.Draw(t, "word"), vocabulary.Draw(t, "word")
 		body := strings.Repeat(fmt.Sprintf("\t%s(%s)\n", b, a), rapid.SampledFrom([]int{1, 80}).Draw(t, "lines"))
@@ -182,7 +212,11 @@ func (h *history) editWhileStopped(t *rapid.T) {
 	h.start()
 }
 
-func (h *history) query(*rapid.T) { h.view() }
+// query takes a survey too, which the later ones must then replace.
+func (h *history) query(t *rapid.T) {
+	h.view()
+	must(t, h.TakeSurvey(context.Background()))
+}
 
 // describe lists all that can be seen of a view.
 func describe(t failer, v *codebase.View, model *embed.Model) []string {
@@ -213,6 +247,29 @@ func describe(t failer, v *codebase.View, model *embed.Model) []string {
 		facts = append(facts, fmt.Sprintf("match %s:%d %s", m.Path, m.Line, m.Text))
 	}
 	return facts
+}
+
+// describeEdges lists the references to each symbol from other files, with the symbol's centrality.
+func describeEdges(t failer, c *codebase.Codebase) (edges []string) {
+	snapshot := viewOf(t, c).Snapshot
+	must(t, c.TakeSurvey(context.Background()))
+	survey, _ := c.Survey()
+	g := graph.New(snapshot, graph.Options{Dialects: syntax.Dialects()})
+	for f := range snapshot.Files("") {
+		for i := range f.Outline.Symbols {
+			s := index.Symbol{File: f, Index: int32(i)}
+			references, err := g.References(context.Background(), []index.Symbol{s})
+			must(t, err)
+			for _, r := range references {
+				if r.File != f {
+					edges = append(edges, fmt.Sprintf("%s:%d %v %s:%d, guess: %t, dispatched: %t, %+v",
+						r.File.Path, r.Offset, r.Relation, f.Path, i, r.Guess, r.IsDispatched(), survey.Centrality.Symbol(s)))
+				}
+			}
+		}
+	}
+	slices.Sort(edges)
+	return edges
 }
 
 func without(facts, others []string) string {

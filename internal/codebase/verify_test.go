@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -100,10 +101,13 @@ func TestVerifyIsNotMisledByEdits(t *testing.T) {
 	var editor sync.WaitGroup
 	defer editor.Wait()
 	defer stop()
+	// It saves by rename: a truncation shows at once, but raises no event until the disk has written the old text.
+	draft := filepath.Join(t.TempDir(), "draft")
 	editor.Go(func() {
 		for i := 0; ctx.Err() == nil; i++ {
 			err := errors.Join(
-				os.WriteFile(f.path(fmt.Sprintf("pkg%d/work.go", i%20)), []byte(goFile(fmt.Sprint("Edit", i))), 0o644),
+				os.WriteFile(draft, []byte(goFile(fmt.Sprint("Edit", i))), 0o644),
+				os.Rename(draft, f.path(fmt.Sprintf("pkg%d/work.go", i%20))),
 				os.WriteFile(f.path(fmt.Sprint("new", i%2, ".go")), []byte(goFile("New")), 0o644),
 				w.Sync(t.Context()),
 				os.Remove(f.path(fmt.Sprint("new", i%2, ".go"))),
