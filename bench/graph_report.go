@@ -87,7 +87,7 @@ func faultTable(tree harness.Tree, sites []oracle.Site) (string, error) {
 		if lines := strings.Split(string(text), "\n"); s.Line <= len(lines) {
 			source = fmt.Sprintf("%.140s", strings.TrimSpace(lines[s.Line-1]))
 		}
-		table.add(s.Place.String(), s.Name, source, ourAnswer(s), oracleAnswer(s))
+		table.add(s.String(), s.Name, source, ourAnswer(s), oracleAnswer(s))
 	}
 	return table.String(), nil
 }

@@ -99,7 +99,9 @@ func runScript(ctx context.Context, interpreter, name string, script []byte, arg
 	if err := os.WriteFile(path, script, 0o600); err != nil {
 		return nil, err
 	}
-	return harness.Output(exec.CommandContext(ctx, interpreter, append([]string{path}, args...)...))
+	cmd := exec.CommandContext(ctx, interpreter, append([]string{path}, args...)...)
+	cmd.Env = append(os.Environ(), "LC_ALL=C.UTF-8") // with no locale, Java cannot open a path that is not ASCII
+	return harness.Output(cmd)
 }
 
 // install runs commands, once, in a folder of the user's cache that is theirs alone, and returns the folder.
