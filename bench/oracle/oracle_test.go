@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -90,10 +91,13 @@ func TestOraclesNameWhatIsMarked(t *testing.T) {
 }
 
 func TestAnswersAreKeptUntilAFileChanges(t *testing.T) {
-	root, p, want := unpack(t, "go")
-	data := t.TempDir()
+	root, data := harness.Tree(t.TempDir()), t.TempDir()
+	if err := errors.Join(root.Write("go.mod", []byte("module m\n")), root.Write("f.go", []byte("package m\n\nfunc f() { f() }\n"))); err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"f.go:3 f function f.go:3"}
 	ask := func() []string {
-		files, err := golang.Answers(t.Context(), string(root), p, data)
+		files, err := golang.Answers(t.Context(), string(root), Project{}, data)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +110,7 @@ func TestAnswersAreKeptUntilAFileChanges(t *testing.T) {
 		t.Errorf("the kept answers are %q, want %q", got, want)
 	}
 	t.Setenv("PATH", path)
-	if err := root.Copy(root, "var _ = db.Open()\n", harness.File{Path: "main.go"}); err != nil {
+	if err := root.Copy(root, "func g() { f() }\n", harness.File{Path: "f.go"}); err != nil {
 		t.Fatal(err)
 	}
 	if got := ask(); len(got) != len(want)+1 {
