@@ -46,7 +46,7 @@ func (r *Resolver) call(callee value, u *unit, args []facts.Expr) value {
 	case *instance:
 		return r.call(r.asFunction(c), u, args)
 	case *record:
-		return r.call(r.member(c, callSignature), u, args)
+		return r.call(r.recordAsFunction(c), u, args)
 	case *module:
 		if def := r.member(c, facts.DefaultName); def != callee {
 			return r.call(def, u, args)
@@ -99,6 +99,24 @@ func (r *Resolver) asFunction(v *instance) value {
 		}
 	}
 	return nil
+}
+
+// recordAsFunction returns what runs when a record is called: its call signature, or a function that it is an intersection with.
+func (r *Resolver) recordAsFunction(v *record) value {
+	found := r.member(v, callSignature)
+	if _, isForeign := found.(*foreign); found != nil && !isForeign {
+		return found
+	}
+	for _, e := range v.facts.Operands(v.expr) {
+		if v.facts.Op(e) == facts.Named {
+			continue
+		}
+		switch part := r.evalIn(v.deferred, e).(type) {
+		case *function, union:
+			return part
+		}
+	}
+	return found
 }
 
 // soleMethod returns the one method of an interface that has no body, which a lambda can then stand for, or nil.
@@ -159,7 +177,7 @@ func (r *Resolver) parameterOf(callee value, n int) value {
 		}
 		return r.parameterOf(r.soleMethod(c), n)
 	case *record:
-		return r.parameterOf(r.member(c, callSignature), n)
+		return r.parameterOf(r.recordAsFunction(c), n)
 	case *foreign:
 		return c.parameter(n)
 	case held:

@@ -61,6 +61,7 @@ func (r *Resolver) definitions(u *unit, d declared) (chosen declared, ambiguous 
 	prefer(func(b bound) bool { return enclosure(b.Symbol) == enclosure(d[0].Symbol) })
 	if l, ok := u.layout.(*goLayout); ok {
 		prefer(func(b bound) bool { return l.together(u.file, b.File) })
+		prefer(func(b bound) bool { return l.platformsOf(u.file).usual && l.platformsOf(b.File).usual })
 	}
 	prefer(func(b bound) bool { return b.Declaration().HasBody() })
 	prefer(func(b bound) bool { return b.File == u.file })

@@ -3,6 +3,7 @@ package resolve
 import (
 	"go/build/constraint"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -18,7 +19,11 @@ var (
 )
 
 // platforms has a bit for each of the systems, and of the architectures, for which a Go file may be built.
-type platforms struct{ systems, architectures uint32 }
+type platforms struct {
+	systems, architectures uint32
+	// usual is set if a plain go build on this machine takes the file.
+	usual bool
+}
 
 func (p platforms) meets(q platforms) bool {
 	return p.systems&q.systems != 0 && p.architectures&q.architectures != 0
@@ -31,7 +36,7 @@ func (l *goLayout) platformsOf(f *index.File) platforms {
 	p, known := l.platforms[f]
 	if !known {
 		wanted := constraintOf(f)
-		p = platforms{satisfying(wanted, systems), satisfying(wanted, architectures)}
+		p = platforms{satisfying(wanted, systems), satisfying(wanted, architectures), mayAllHold(wanted, usualTruth)}
 		l.platforms[f] = p
 	}
 	return p
@@ -67,11 +72,20 @@ func satisfying(constraints []constraint.Expr, tags []string) (bits uint32) {
 			}
 			return tag == set || tag == implied[set], slices.Contains(tags, tag)
 		}
-		if !slices.ContainsFunc(constraints, func(e constraint.Expr) bool { return !mayBe(true, e, truth) }) {
+		if mayAllHold(constraints, truth) {
 			bits |= 1 << i
 		}
 	}
 	return bits
+}
+
+// usualTruth gives the tags of a build with the latest compiler, and no flags.
+func usualTruth(tag string) (value, known bool) {
+	return slices.Contains([]string{runtime.GOOS, runtime.GOARCH, "unix", "gc", "cgo"}, tag) || strings.HasPrefix(tag, "go1."), true
+}
+
+func mayAllHold(constraints []constraint.Expr, truth func(tag string) (value, known bool)) bool {
+	return !slices.ContainsFunc(constraints, func(e constraint.Expr) bool { return !mayBe(true, e, truth) })
 }
 
 // mayBe reports whether a constraint can have a value, when that of only some tags is known.

@@ -54,7 +54,7 @@ const (
 	// Unknown leaves only the name to go by.
 	Unknown Verdict = iota
 	// Resolved means the targets. There are several for a class and its constructor, for a value of one of several types,
-	// and for a function that is defined once for each platform.
+	// and for a function that is defined for each of several platforms.
 	Resolved
 	// Ambiguous means one of the targets.
 	Ambiguous

@@ -23,7 +23,7 @@ type Table struct {
 	// Depth is how far below an entered node a pattern may start; 1 if unset.
 	// It suits languages that declare things inside any expression.
 	Depth uint `json:"depth"`
-	// Preprocess names the pass that comes before the parser: "c", "go", "fortran" or none.
+	// Preprocess names the pass that comes before the parser: "c", "go", "typescript", "fortran" or none.
 	Preprocess string `json:"preprocess"`
 	// Hide matches, in each pattern's first group, text that would mislead the parser.
 	// A pattern that begins with a literal costs next to nothing.

@@ -47,10 +47,11 @@ var roles = map[string]role{
 }
 
 var passes = map[string]func(source []byte) *preprocess.File{
-	"":        func(source []byte) *preprocess.File { return &preprocess.File{Text: source} },
-	"c":       preprocess.C,
-	"go":      preprocess.Go,
-	"fortran": func(source []byte) *preprocess.File { return &preprocess.File{Text: asFreeForm(source)} },
+	"":           func(source []byte) *preprocess.File { return &preprocess.File{Text: source} },
+	"c":          preprocess.C,
+	"go":         preprocess.Go,
+	"typescript": preprocess.TypeScript,
+	"fortran":    func(source []byte) *preprocess.File { return &preprocess.File{Text: asFreeForm(source)} },
 }
 
 type capture struct {

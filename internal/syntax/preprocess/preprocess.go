@@ -1,4 +1,4 @@
-// Package preprocess overwrites with spaces the parts of a source file that would
+// Package preprocess overwrites, mostly with spaces, the parts of a source file that would
 // mislead a parser or only cost it time. Every offset stays as it was.
 package preprocess
 
