@@ -54,6 +54,9 @@ type Definition struct {
 	Signature string `json:"signature,omitempty"`
 	// Calls counts the sites that call it, whether or not they are listed.
 	Calls int `json:"calls"`
+	// Through counts from 1 into the other definitions: the methods of interfaces or bases whose calls may run this one.
+	// Those calls are listed and counted only there.
+	Through []int `json:"through,omitempty"`
 }
 
 // A CallSite is one place that refers to a symbol.

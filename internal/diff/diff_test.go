@@ -47,6 +47,7 @@ func TestSamples(t *testing.T) {
 		text := strings.ReplaceAll(string(sample.Data), "<ESC>", "\x1b")
 		for form, text := range map[string]string{
 			"as it is": text, "with CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "with a BOM": "\uFEFF" + text, "trimmed": strings.TrimSpace(text),
+			"with CR": strings.ReplaceAll(text, "\n", "\r"),
 		} {
 			if got := describe(text); !strings.HasPrefix(got, want) {
 				t.Errorf("%s, %s:\n got %s\nwant %s", title, form, got, want)

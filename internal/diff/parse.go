@@ -14,6 +14,9 @@ func Parse(text string) ([]File, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, &Error{Cause: "the diff is empty", Remedy: "git diff leaves out staged changes and untracked files; git diff HEAD has the former."}
 	}
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	p := &parser{lines: strings.Split(strings.TrimSuffix(text, "\n"), "\n")}
 	for i, line := range p.lines {
 		p.lines[i] = strings.TrimRight(line, "\r")

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 // Find returns the symbols that a text names exactly, the likeliest first, with one for each set of Twins. The text is
 //
 //	a name, perhaps qualified by types, packages, folders or its file: Put, DB.Put, store.DB::Put, (*DB).Put()
+//	such a name and the types of an overload's parameters: Gson.toJson(Object, Type)
 //	a path and such a name, or a line: store/db.go:Put, store/db.go:41
 //	an ID: 4503599627370497, symbol_id:4503599627370497
 func (g *Graph) Find(text string) []index.Symbol {
@@ -47,7 +49,7 @@ func standing(s index.Symbol) int {
 	d := s.Declaration()
 	order := 3
 	switch {
-	case d.Kind.IsType() && d.HasBody():
+	case d.Kind.IsType() && d.HasBody(), d.Kind == outline.Method && !d.HasBody(): // the latter has the calls of its implementations
 		order = 0
 	case d.Kind.IsCallable() && d.HasBody():
 		order = 1
@@ -68,7 +70,35 @@ func (g *Graph) lookUp(text string) []index.Symbol {
 			return g.inFile(f, strings.TrimLeft(text[i:], ": "))
 		}
 	}
-	return g.named(text, func(index.Symbol) bool { return true })
+	found := g.named(text, func(index.Symbol) bool { return true })
+	if !slices.ContainsFunc(found, func(s index.Symbol) bool { return s.Declaration().Parent == outline.None && s.Declaration().HasBody() }) {
+		found = append(found, g.exportedAs(text)...)
+	}
+	return found
+}
+
+// exportedAs returns the symbols that are imported by a name other than their own, as far as the first files that use it show.
+func (g *Graph) exportedAs(name string) (found []index.Symbol) {
+	const mostFiles = 20
+	var files []*index.File
+	for f := range g.snapshot.Mentioning(name) {
+		if layout := g.dialect(f).Layout; layout == facts.NodeModules || layout == facts.PythonModules || layout == facts.CargoModules {
+			files = append(files, f)
+		}
+	}
+	slices.SortFunc(files, func(a, b *index.File) int { return cmp.Or(cmp.Compare(a.Role, b.Role), compareFiles(a, b)) })
+	for _, f := range files[:min(len(files), mostFiles)] {
+		found = append(found, g.imported(f, map[string]bool{name: true})...)
+		known := g.resolver.Facts(f)
+		if i := slices.IndexFunc(known.Sites, func(s facts.Site) bool { // a name that is imported reads as a member of its module
+			return known.Mention(s.Expr) == name && known.Op(known.Operand(known.Subject(s.Expr), 0)) == facts.Module
+		}); i >= 0 {
+			if meant := g.resolver.Resolve(f, known.Subject(known.Sites[i].Expr), facts.Uses); meant.Verdict == resolve.Resolved {
+				found = append(found, meant.Targets...)
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(s index.Symbol) bool { return nameOf(s) == name })
 }
 
 func (g *Graph) inFile(f *index.File, text string) []index.Symbol {
@@ -92,6 +122,8 @@ func (g *Graph) named(text string, admits func(index.Symbol) bool) (found []inde
 	asked := split(text)
 	if len(found) > 0 || len(asked) == 0 {
 		return found
+	} else if m := withParameters.FindStringSubmatch(text); m != nil {
+		return overloadsTaking(g.named(m[1], admits), m[2])
 	}
 	best := 0
 	for s := range g.snapshot.Declared(asked[len(asked)-1]) {
@@ -104,6 +136,23 @@ func (g *Graph) named(text string, admits func(index.Symbol) bool) (found []inde
 		}
 	}
 	return found
+}
+
+var withParameters = regexp.MustCompile(`^(.*\w) ?\(([^()]+)\)$`)
+
+// overloadsTaking returns those of some functions whose parameters, as written, each have one of a list's items. If none do, it returns all.
+func overloadsTaking(functions []index.Symbol, list string) []index.Symbol {
+	taking := slices.DeleteFunc(slices.Clone(functions), func(s index.Symbol) bool {
+		_, own, _ := strings.Cut(s.Text.Slice(s.Declaration().Signature), nameOf(s)+"(")
+		own, _, _ = strings.Cut(own, ")")
+		return !slices.EqualFunc(strings.Split(own, ","), strings.Split(list, ","), func(parameter, given string) bool {
+			return strings.Contains(parameter, strings.TrimSpace(given))
+		})
+	})
+	if len(taking) == 0 {
+		return functions
+	}
+	return taking
 }
 
 // fitOf is 0 unless a symbol's name ends with the parts asked for, or those that are left over say where it is.

@@ -120,12 +120,19 @@ func (g *Graph) importers(symbols map[index.Symbol]bool, keep func(*index.File) 
 		}
 	}
 	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(files), compareFiles), func(f *index.File) bool {
-		return !keep(f) || !slices.ContainsFunc(g.resolver.Facts(f).Clauses, func(c facts.Clause) bool {
-			if c.Kind != facts.Import && c.Kind != facts.Export || !names[g.resolver.Facts(f).Mention(c.Value)] {
-				return false
-			}
-			meant := g.resolver.Resolve(f, c.Value, facts.Uses)
-			return meant.Verdict == resolve.Resolved && slices.ContainsFunc(meant.Targets, func(s index.Symbol) bool { return symbols[s] && s.File != f })
-		})
+		return !keep(f) || !slices.ContainsFunc(g.imported(f, names), func(s index.Symbol) bool { return symbols[s] && s.File != f })
 	})
+}
+
+// imported returns the symbols that a file surely imports or exports, of those that it mentions by one of some names.
+func (g *Graph) imported(f *index.File, names map[string]bool) (symbols []index.Symbol) {
+	known := g.resolver.Facts(f)
+	for _, c := range known.Clauses {
+		if c.Kind != facts.Import && c.Kind != facts.Export || !names[known.Mention(c.Value)] {
+			continue
+		} else if meant := g.resolver.Resolve(f, c.Value, facts.Uses); meant.Verdict == resolve.Resolved {
+			symbols = append(symbols, meant.Targets...)
+		}
+	}
+	return symbols
 }

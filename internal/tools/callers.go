@@ -27,8 +27,18 @@ type callers struct {
 	// numbers leads from what was sought to its definition, counted from 1.
 	numbers                map[index.Symbol]int
 	calls, guesses, others []hop
+	// through has, for a definition's number, those of the others by way of which it is called.
+	through map[int][]int
 	// stopped is set if hops were left out, since the limit was reached.
 	stopped bool
+}
+
+func newCallers(definitions []index.Symbol) *callers {
+	found := &callers{definitions: definitions, numbers: map[index.Symbol]int{}, through: map[int][]int{}}
+	for i, s := range definitions {
+		found.numbers[s] = i + 1
+	}
+	return found
 }
 
 func (c call) findCallers(ctx context.Context, args api.CallersArgs) (api.Answer, error) {
@@ -85,7 +95,7 @@ func withHint(notes []string, hint string) []string {
 
 // callersOf goes no further than the hop that reaches limit.
 func (p *probe) callersOf(ctx context.Context, definitions []index.Symbol, depth, limit int) (*callers, error) {
-	found := &callers{definitions: definitions, numbers: map[index.Symbol]int{}}
+	found := newCallers(definitions)
 	var sought []index.Symbol
 	for i, s := range definitions {
 		for _, part := range append([]index.Symbol{s}, p.graph.Constructors(s)...) {
@@ -127,10 +137,16 @@ func (f *callers) add(references []graph.Reference, depth int) {
 	seen := map[key]bool{}
 	for _, r := range references {
 		k := key{r.File, r.Offset, f.numbers[r.Target]}
-		if r.Guess {
+		isCall := r.Relation == facts.Calls
+		if base := f.numbers[r.Through]; base > 0 && depth == 1 {
+			if isCall && !r.Guess && !slices.Contains(f.through[k.number], base) {
+				f.through[k.number] = append(f.through[k.number], base)
+			}
+			continue
+		} else if r.Guess || !isCall {
 			k.number = 0
 		}
-		switch isCall := r.Relation == facts.Calls; {
+		switch {
 		case seen[k]:
 		case isCall && !r.Guess:
 			f.calls = append(f.calls, hop{r, depth})
@@ -166,6 +182,7 @@ func (f *callers) describe() []api.Definition {
 	described := make([]api.Definition, len(f.definitions))
 	for i, s := range f.definitions {
 		described[i] = definitionOf(s)
+		described[i].Through = slices.Sorted(slices.Values(f.through[i+1]))
 		if slices.ContainsFunc(f.definitions, func(other index.Symbol) bool {
 			return other != s && other.File == s.File && qualified(other) == qualified(s)
 		}) {

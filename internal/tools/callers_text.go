@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,27 +14,38 @@ func renderCallers(r *api.CallersResult, guesses, others int) *page {
 	p := &page{}
 	p.line("Callers of %s — codebase: %s", quoted(r.Symbol), r.Codebase)
 	if r.Ambiguous {
-		p.line("Ambiguous: the name has %d definitions. Pick one as Type.member or path:line.", len(r.Definitions))
+		p.line("Ambiguous: %d definitions follow. Pick one as Type.member or path:line.", len(r.Definitions))
 	}
-	var uncalled []api.Definition
+	var headings []string
+	uncalled := map[string][]api.Definition{} // by heading
 	for i, d := range r.Definitions {
+		bases := make([]string, len(d.Through))
+		for j, n := range d.Through {
+			bases[j] = fmt.Sprintf("%s (%s)", r.Definitions[n-1].Qualified, r.Definitions[n-1].File)
+		}
+		heading, also := "With no resolved call site", ""
+		if len(bases) > 0 {
+			heading, also = "Called only through "+joinPaths(bases), ", and those of "+joinPaths(bases)
+		}
 		switch {
 		case d.Calls > 0:
-			p.line("\n%s: %s", describeDefinition(d), counted(d.Calls, "call site"))
+			p.line("\n%s: %s%s", describeDefinition(d), counted(d.Calls, "call site"), also)
 			sites := where(r.CallSites, func(s api.CallSite) bool { return s.Depth == 1 && (!r.Ambiguous || s.Definition == i+1) })
 			p.sites(sites)
 			p.more(d.Calls - len(sites))
 		case r.Ambiguous:
-			uncalled = append(uncalled, d)
+			if uncalled[heading] = append(uncalled[heading], d); len(uncalled[heading]) == 1 {
+				headings = append(headings, heading)
+			}
 		default:
 			p.line("\n%s: no resolved call site", describeDefinition(d))
 		}
 	}
-	if len(uncalled) > 0 {
-		p.line("\nWith no resolved call site:")
-	}
-	for _, d := range uncalled {
-		p.line("  %s", describeDefinition(d))
+	for _, heading := range headings {
+		p.line("\n%s:", heading)
+		for _, d := range uncalled[heading] {
+			p.line("  %s", describeDefinition(d))
+		}
 	}
 	for depth := 2; depth <= mostHops; depth++ {
 		if sites := where(r.CallSites, func(s api.CallSite) bool { return s.Depth == depth }); len(sites) > 0 {

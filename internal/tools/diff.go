@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -132,9 +133,9 @@ func describeChange(f change.File) api.ChangedFile {
 // addRipples lists the symbols that are affected in the changed files, and are not changed themselves. It returns those files' paths.
 func (p *probe) addRipples(made *change.Change, impact *graph.Impact, result *api.ChangeImpact) (inDiff map[string]bool) {
 	type name struct{ path, symbol string }
-	inDiff, isChanged := map[string]bool{}, map[name]bool{}
+	inDiff, isChanged, renamed := map[string]bool{}, map[name]bool{}, map[string]string{}
 	for _, f := range made.Files {
-		inDiff[f.Path], inDiff[f.OldPath] = true, true
+		inDiff[f.Path], inDiff[f.OldPath], renamed[f.OldPath] = true, true, f.Path
 		for _, s := range f.Symbols {
 			isChanged[name{f.Path, qualified(s.Symbol)}], isChanged[name{f.OldPath, qualified(s.Symbol)}] = true, true
 		}
@@ -147,6 +148,7 @@ func (p *probe) addRipples(made *change.Change, impact *graph.Impact, result *ap
 		rest := *a
 		if rest.Via = where(a.Via, func(s index.Symbol) bool { return !isChanged[name{a.Path, callerName(s)}] }); len(rest.Via) > 0 {
 			file, _ := p.describeAffected(&rest)
+			file.File = cmp.Or(renamed[file.File], file.File)
 			result.Internal = append(result.Internal, file)
 		}
 	}

@@ -102,10 +102,7 @@ func (c call) impactTarget(p *probe, asked string) (*index.File, []index.Symbol,
 }
 
 func countCalls(definitions []index.Symbol, direct []graph.Reference) []api.Definition {
-	found := &callers{definitions: definitions, numbers: map[index.Symbol]int{}}
-	for i, s := range definitions {
-		found.numbers[s] = i + 1
-	}
+	found := newCallers(definitions)
 	found.add(where(direct, func(r graph.Reference) bool { return found.numbers[r.Target] > 0 }), 1)
 	return found.describe()
 }

@@ -116,12 +116,12 @@ func renderNeighborhood(g *api.Neighborhood, surveyed bool) *page {
 	}
 	p.more(len(g.Nodes) - nodesInText)
 	p.heading("Edges, the nearest first", len(g.Edges))
-	// A label already tells a member's type, so calls come first.
-	isCall := func(e api.Edge) bool { return e.Relation == "calls" }
-	for _, e := range head(slices.Concat(where(g.Edges, isCall), where(g.Edges, func(e api.Edge) bool { return !isCall(e) })), edgesInText) {
+	// A label already tells a member's type.
+	telling := where(g.Edges, func(e api.Edge) bool { return e.Relation == "calls" || byID[e.Source].Seed })
+	for _, e := range head(telling, edgesInText) {
 		from, to := byID[e.Source], byID[e.Target]
 		place := ""
-		if isCall(e) {
+		if e.Relation == "calls" {
 			place = fmt.Sprintf(" at %s:%d", shownPath(from.File), e.Line)
 		}
 		if e.Through != "" {
@@ -129,7 +129,9 @@ func renderNeighborhood(g *api.Neighborhood, surveyed bool) *page {
 		}
 		p.line("  %s %s %s%s", shownPath(from.Label), e.Relation, shownPath(to.Label), place)
 	}
-	p.more(len(g.Edges) - edgesInText)
+	if p.more(len(telling) - edgesInText); len(telling) < len(g.Edges) {
+		p.line("  and %d from a type to its member", len(g.Edges)-len(telling))
+	}
 	if g.CoverageNote != "" {
 		p.line("\n%s", g.CoverageNote)
 	}
