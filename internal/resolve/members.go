@@ -207,7 +207,7 @@ func (r *Resolver) continues(a, b index.Symbol) bool {
 	}
 	x, y := a.Declaration(), b.Declaration()
 	if a.File == b.File && x.Parent == y.Parent && x.Name == y.Name && x.Owner == y.Owner {
-		return !r.unit(a.File).facts.Declared(a.Index).Local
+		return x.Kind.IsCallable() == y.Kind.IsCallable() && !r.unit(a.File).facts.Declared(a.Index).Local
 	}
 	u := r.unit(b.File)
 	return u.Layout == facts.Namespaces && u.Reopens && r.sameFamily(u, a.File) && qualifiedName(a) == qualifiedName(b)

@@ -1,9 +1,15 @@
 package preprocess
 
-import "bytes"
+import (
+	"bytes"
+	"regexp"
+)
 
-// TypeScript puts a semicolon before each generic call signature that only a line break parts from the member above it.
-// The grammar would read its type parameters as that member's type arguments, and lose the rest of the interface.
+// variance matches the in or out before a type parameter.
+var variance = regexp.MustCompile(`(?:^|[<,/])\s*(in out|in|out) [A-Z]\w*(?: =| extends|,|>|\n)`)
+
+// TypeScript hides variance, which the grammar lacks. It also puts a semicolon before each generic call signature that only a line
+// break parts from the member above, or the grammar would take its type parameters for that member's arguments, and lose its way.
 func TypeScript(source []byte) *File {
 	f := &File{Text: bytes.Clone(source)}
 	offset, afterMember := 0, false
@@ -12,12 +18,22 @@ func TypeScript(source []byte) *File {
 		if start := offset + len(line) - len(code); afterMember && start > offset && isGenericSignature(source[start:]) {
 			f.Text[start-1] = ';'
 		}
+		if bytes.Contains(code, []byte("in ")) || bytes.Contains(code, []byte("out ")) {
+			hideVariance(f.Text[offset : offset+len(line)])
+		}
 		offset += len(line)
 		if code = withoutComment(code); len(code) > 0 {
 			afterMember = mayEndType(code)
 		}
 	}
 	return f
+}
+
+func hideVariance(line []byte) {
+	for match := variance.FindSubmatchIndex(line); match != nil; match = variance.FindSubmatchIndex(line) {
+		blank(line[match[2]:match[3]])
+		line = line[match[1]-1:] // the comma that ends one match may start the next
+	}
 }
 
 // withoutComment judges by the line alone, so it knows the inside of a block comment by its asterisk.

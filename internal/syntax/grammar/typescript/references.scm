@@ -27,6 +27,7 @@
 (type_parameter name: (_) @n constraint: (_)? @limit value: (default_type (_) @usual)?) @p -> (bind @n (type-parameter @p (or @limit @usual)))
 
 ; Expressions.
+(call_expression function: (parenthesized_expression (as_expression . (_) @f (_) @t .)) arguments: (_) @args) = (or (apply @t) (call @f (each @args)))
 (as_expression . (_) @x "const") = @x
 [(as_expression (_) @t .) (satisfies_expression . (_) @t) (non_null_expression (_) @t) (instantiation_expression . (_) @t)] = @t
 [(as_expression . (_) @x (_) @t .) (satisfies_expression . (_) @x (_) @t .)] -> (expect @x @t)
