@@ -30,7 +30,7 @@ func (g *Graph) areTwins(a, b index.Symbol) bool {
 		return false
 	case dialect.Layout == facts.GoPackages:
 		return path.Dir(a.Path) == path.Dir(b.Path) && x.Name != "init" && g.areNamedAlike(a, b)
-	case a.File == b.File && x.Parent == y.Parent && !(callable && dialect.Overloads):
+	case a.File == b.File && x.Parent == y.Parent && (!callable || !dialect.Overloads):
 		return g.areNamedAlike(a, b)
 	case dialect.Layout != facts.Namespaces || !dialect.Reopens:
 		return false

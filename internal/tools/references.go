@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +77,7 @@ func (r *referee) mentions(ctx context.Context, asked string, limit int) (found 
 	for _, m := range found {
 		listed[m.place()] = true
 	}
-	all = append(found, where(all, func(m mention) bool { return !listed[m.place()] })...)
+	all = slices.Concat(found, where(all, func(m mention) bool { return !listed[m.place()] }))
 	found = head(all, limit)
 	r.quote(found)
 	return found, name, tallyOf(all), err
