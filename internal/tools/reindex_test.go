@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/reindex"
@@ -122,6 +123,7 @@ func TestConfinedConnectionSparesAnotherCodebasesCheck(t *testing.T) {
 	f.await(f.parsers.stalled)
 	f.call("reindex_full", `{"codebase": "app"}`)
 
+	f.SyncTimeout = time.Millisecond // the writer of web is held up
 	f.caller = api.Caller{Scope: "web"}
 	contains(t, f.call("reindex_status", "").Text, "Incremental reindex of web has been running")
 	f.caller = api.Caller{Scope: "app"}
