@@ -7,6 +7,7 @@ package facts
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/outline"
 )
@@ -138,5 +139,14 @@ func (f *File) Append(part *File, offset, lines uint32, first int32) {
 
 var leadingName = regexp.MustCompile(`^[#@]?[\pL\pN_$]+`)
 
-// NameAt returns the name that is written at a site's offset in its text.
-func NameAt(text string, offset uint32) string { return leadingName.FindString(text[offset:]) }
+// Written returns the name of a site's expression as it is written, given the file's text from the site's offset on.
+// For a name that is imported under another, that is the other.
+func (f *File) Written(e Expr, rest string) string {
+	word := leadingName.FindString(rest)
+	if e = f.Subject(e); f.Op(e) == Name || f.Op(e) == Member {
+		if name := f.Name(e); len(name) > len(word) && strings.HasPrefix(rest, name) { // as empty? and log::info are
+			return name
+		}
+	}
+	return word
+}

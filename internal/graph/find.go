@@ -24,6 +24,9 @@ import (
 //	an ID: 4503599627370497, symbol_id:4503599627370497
 func (g *Graph) Find(text string) []index.Symbol {
 	found := g.lookUp(text)
+	if lower := strings.ToLower(text); len(found) == 0 && lower != text {
+		found = slices.DeleteFunc(g.lookUp(lower), func(s index.Symbol) bool { return !g.dialect(s.File).Caseless })
+	}
 	slices.SortFunc(found, func(a, b index.Symbol) int { return cmp.Or(standing(a)-standing(b), resolve.CompareSymbols(a, b)) })
 	var distinct []index.Symbol
 	covered := map[index.Symbol]bool{}

@@ -40,6 +40,7 @@ type Site struct {
 	Offset, Line uint32
 	resolve.Resolution
 
+	expr facts.Expr
 	bare bool // a name with nothing before it
 }
 
@@ -52,10 +53,15 @@ func (g *Graph) Sites(f *index.File) []Site {
 	return sites
 }
 
-// SitesIn returns those sites on some of a file's lines whose offsets pass a test, in text order.
-func (g *Graph) SitesIn(f *index.File, lines outline.Lines, keep func(offset uint32) bool) (sites []Site) {
+// Written returns a site's name as it is written, given its file's text from its offset on.
+func (g *Graph) Written(s Site, rest string) string {
+	return g.resolver.Facts(s.File).Written(s.expr, rest)
+}
+
+// SitesIn returns the sites on some of a file's lines, in text order.
+func (g *Graph) SitesIn(f *index.File, lines outline.Lines) (sites []Site) {
 	for _, s := range g.resolver.Facts(f).Sites {
-		if lines.First <= s.Line && s.Line <= lines.Last && keep(s.Offset) {
+		if lines.First <= s.Line && s.Line <= lines.Last {
 			sites = append(sites, g.resolve(f, s))
 		}
 	}
@@ -65,7 +71,8 @@ func (g *Graph) SitesIn(f *index.File, lines outline.Lines, keep func(offset uin
 func (g *Graph) resolve(f *index.File, s facts.Site) Site {
 	known := g.resolver.Facts(f)
 	return Site{
-		File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation), bare: known.Op(known.Subject(s.Expr)) == facts.Name,
+		File: f, Offset: s.Offset, Line: s.Line, Resolution: g.resolver.Resolve(f, s.Expr, s.Relation),
+		expr: s.Expr, bare: known.Op(known.Subject(s.Expr)) == facts.Name,
 	}
 }
 

@@ -94,6 +94,7 @@ func TestFind(t *testing.T) {
 		"src/p/Money.java":  "package p;\nclass Money {\n  Money() {}\n  void add(int a) {}\n  void add(long a) {}\n}\n",
 		"lib/shape.h":       "int area(int side);\n",
 		"lib/shape.c":       "int area(int side) { return side; }\n",
+		"lib/blas.f90":      "SUBROUTINE DGEMM()\nEND SUBROUTINE\n",
 		"docs/Put/notes.md": "# Put\n",
 	}
 	g := newGraph(snapshottest.Of(t, texts))
@@ -111,6 +112,8 @@ func TestFind(t *testing.T) {
 		"Money":            "src/p/Money.java:Money",
 		"p.Money#add":      "src/p/Money.java:Money.add src/p/Money.java:Money.add",
 		"area":             "lib/shape.c:area",
+		"DGEMM":            "lib/blas.f90:dgemm",
+		"AREA":             "",
 		"put":              "",
 		"Cache.Put":        "",
 		"::":               "",

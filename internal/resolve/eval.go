@@ -161,7 +161,7 @@ func (r *Resolver) valueOf(b bound) value {
 		v = &function{f.deferred, b.Symbol}
 	}
 	if s := b.Declaration(); v == nil && s.Kind == outline.Field {
-		v = r.assigned(u, s.Parent, s.Name)
+		v = r.fields.of(b.Symbol).get(&r.work, func() value { return r.assigned(u, s.Parent, s.Name) })
 	}
 	return r.substitute(v, b.through)
 }

@@ -43,7 +43,12 @@ func (l *pythonLayout) module(from *unit, _ int32, text string) value {
 			v = pythonFolder{l, dir}
 		}
 	} else if len(parts) > 0 {
-		v, parts = l.top(from, dir, parts[0]), parts[1:]
+		v = l.top(from, dir, parts[0])
+		// log/log.py does not hide log/ from the files beside it, where that folder has no __init__.py.
+		if m, ok := v.(*module); ok && len(parts) > 1 && path.Base(dir) == parts[0] && path.Dir(m.file.Path) == dir {
+			v = pythonFolder{l, dir}
+		}
+		parts = parts[1:]
 	}
 	for _, part := range parts {
 		// A submodule comes before a name that its package defines.

@@ -120,7 +120,7 @@ func findings(r *resolve.Resolver, snapshot *index.Snapshot, f *index.File, text
 			resolve.Resolved: strings.Join(targets, ", "), resolve.Ambiguous: "one of " + strings.Join(targets, ", "),
 			resolve.Unknown: "unknown", resolve.Outside: "outside", resolve.Indirect: "indirect",
 		}[answer.Verdict]
-		described := strings.TrimPrefix(fmt.Sprintf("%v %s: %s", answer.Relation, facts.NameAt(text, site.Offset), meaning), "calls ")
+		described := strings.TrimPrefix(fmt.Sprintf("%v %s: %s", answer.Relation, r.Facts(f).Written(site.Expr, text[site.Offset:]), meaning), "calls ")
 		found[int(site.Line)] = append(found[int(site.Line)], finding{described, answer.Relation == facts.Calls && len(targets) > 0})
 	}
 	return found

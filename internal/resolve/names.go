@@ -82,6 +82,10 @@ func (r *Resolver) lookUpIn(u *unit, symbol int32, name string) value {
 
 // lookUpQualified returns what a name of several parts means.
 func (r *Resolver) lookUpQualified(u *unit, within int32, name string) value {
+	if !r.enter() {
+		return nil
+	}
+	defer r.leave()
 	outer, last := index.SplitQualified(name)
 	if outer == "" {
 		return r.lookUp(u, within, strings.TrimLeft(last, `:\`))

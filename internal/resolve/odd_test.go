@@ -34,6 +34,8 @@ func TestContrivedCode(t *testing.T) {
 		"circular-imports.py": "from circular_imports import *\nfrom circular_imports import f\nf()\n" + python,
 		"circular-exports.ts": "export * from './circular-exports'\nimport { f } from './circular-exports'\nf()\n" + script,
 		"circular-aliases.ts": "type A = B\ntype B = A | A[]\ndeclare const a: A\na[0].f()\n" + script,
+		"circular-fields.js":  "class A { x; f() { this.x = this.x; this.x.g() } }\n" + script,
+		"circular-owners.kt":  "fun A.B.f() { g() }\ntypealias A = B\ntypealias B = A\nfun plain() { plain() } // @@ plain: plain\n",
 		"circular-bases.java": "class A<T> extends B<A<A<T>>> { void f() { g(); } }\nclass B<T> extends A<B<B<T>>> {}\n" + java,
 		"doubling-values.py":  "def f(a0):\n" + steps("    a%d = (a%[2]d, a%[2]d)\n", 200) + "    a200[0][0].g()\n" + python,
 		"doubling-types.ts":   "type T0<X> = X\n" + steps("type T%d<X> = T%[2]d<T%[2]d<[X, X]>>\n", 100) + "declare const t: T100<1>\nt.f()\n" + script,
@@ -57,5 +59,14 @@ func TestContrivedCode(t *testing.T) {
 				t.Errorf("want %q, but found %v", want, last)
 			}
 		})
+	}
+}
+
+func TestModulesThatExportEachOther(t *testing.T) {
+	const text = "import * as b from './b'\nexport default b\nb()\nfunction plain() {}\nplain()\n"
+	snapshot := snapshottest.Of(t, map[string]string{"a.js": text, "b.js": "import * as a from './a'\nexport default a\n"})
+	found := findings(resolve.New(snapshot, syntax.Dialects()), snapshot, snapshot.File("a.js"), text)
+	if !slices.Contains(found[5], finding{"plain: plain", true}) {
+		t.Errorf("found %v", found)
 	}
 }

@@ -26,6 +26,7 @@ type Resolver struct {
 	tongues    map[*facts.Dialect]*tongue
 	units      map[*index.File]*unit
 	ancestries memos[index.Symbol, []value]
+	fields     memos[index.Symbol, value]
 	own        memos[memberKey, value]
 	exported   memos[memberKey, value]
 
@@ -36,7 +37,8 @@ type Resolver struct {
 func New(snapshot *index.Snapshot, dialects Dialects) *Resolver {
 	return &Resolver{
 		snapshot: snapshot, dialects: dialects, tongues: map[*facts.Dialect]*tongue{}, units: map[*index.File]*unit{},
-		ancestries: memos[index.Symbol, []value]{}, own: memos[memberKey, value]{}, exported: memos[memberKey, value]{},
+		ancestries: memos[index.Symbol, []value]{}, fields: memos[index.Symbol, value]{},
+		own: memos[memberKey, value]{}, exported: memos[memberKey, value]{},
 	}
 }
 
@@ -116,8 +118,9 @@ func (r *Resolver) addTargets(answer *Resolution, u *unit, e facts.Expr, meant v
 		return
 	case *module:
 		if answer.Relation == facts.Calls || u.facts.Op(u.facts.Subject(e)) == facts.Module {
-			if def := r.member(v, facts.DefaultName); def != meant {
+			if def := r.member(v, facts.DefaultName); def != meant && r.enter() {
 				r.addTargets(answer, u, e, def)
+				r.leave()
 			}
 			return
 		}

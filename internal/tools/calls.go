@@ -67,7 +67,7 @@ func (l *callLister) add(f *index.File) {
 		}
 		scanned = int(site.Offset)
 		row := api.CallRow{
-			FilePath: f.Path, Line: int(site.Line), Column: scanned - lineStart + 1, Name: facts.NameAt(text, site.Offset),
+			FilePath: f.Path, Line: int(site.Line), Column: scanned - lineStart + 1, Name: l.Written(site, text[site.Offset:]),
 			Relation: site.Relation.String(), Verdict: verdictNames[site.Verdict],
 		}
 		if caller := site.Caller(); !graph.IsTopLevel(caller) {

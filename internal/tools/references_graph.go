@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
-	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/graph"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/outline"
@@ -41,18 +40,16 @@ func (r *referee) explain(places []search.Reference, name string) []mention {
 	mentions := make([]mention, len(places))
 	for i, place := range places {
 		mentions[i].Reference = place
-		sites := r.graphs[place.Codebase].SitesIn(place.File.File, place.Lines, func(offset uint32) bool {
-			return place.Outline.SymbolAt(offset) == place.Symbol && r.nameAt(place.File, offset) == name
+		g := r.graphs[place.Codebase]
+		sites := slices.DeleteFunc(g.SitesIn(place.File.File, place.Lines), func(s graph.Site) bool {
+			rest := r.texts.slice(place.File, int(s.Offset), int(s.Offset)+lineWidth)
+			return place.Outline.SymbolAt(s.Offset) != place.Symbol || g.Written(s, string(rest)) != name
 		})
 		if len(sites) > 0 {
 			mentions[i].Meaning = meaningOf(sites)
 		}
 	}
 	return mentions
-}
-
-func (r *referee) nameAt(f search.File, offset uint32) string {
-	return facts.NameAt(string(r.texts.slice(f, int(offset), int(offset)+lineWidth)), 0)
 }
 
 // meaningOf describes the first of some sites that is resolved, or else the first.
