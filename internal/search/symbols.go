@@ -184,7 +184,6 @@ func standing(s Symbol) float32 {
 	return standing
 }
 
-
 // qualifierFit is 0 unless every qualifier is the same as something around a symbol, and highest if the last one is its nearest owner.
 func qualifierFit(s Symbol, qualifiers []string, same func(a, b string) bool) float32 {
 	if len(qualifiers) == 0 {
