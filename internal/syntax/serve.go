@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/sys/unix"
 
@@ -17,6 +18,9 @@ import (
 
 // workerVariable is set in the environment of a worker process, whose arguments are the folders of grammars.
 const workerVariable = "CODENAVI_PARSER_WORKER"
+
+// workerGCPercent is high because a worker keeps next to nothing between files, and would otherwise collect during most of them.
+const workerGCPercent = 400
 
 // stopSignals may be sent to the whole service. A worker ignores them, which
 // leaves the daemon to finish in its own order.
@@ -31,6 +35,7 @@ func RunWorkerIfAsked() {
 	}
 	signal.Ignore(stopSignals...)
 	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(workerGCPercent)
 	go exitOnHangUp()
 	if err := serve(parse.NewAnalyzer(os.Args[1:]...), os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "parser worker:", err)
