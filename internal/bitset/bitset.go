@@ -56,6 +56,15 @@ func (s Set) Len() int {
 	return n
 }
 
+// Common returns the number of members that other has too.
+func (s Set) Common(other Set) int {
+	n := 0
+	for i, word := range s {
+		n += bits.OnesCount64(word & other[i])
+	}
+	return n
+}
+
 // All yields the members in increasing order.
 func (s Set) All() iter.Seq[int] {
 	return func(yield func(int) bool) {

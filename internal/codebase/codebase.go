@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/source"
 )
 
@@ -87,6 +88,8 @@ type Remark struct {
 	Dir     bool
 	Skip    source.Skip
 	Warning string
+	// Language is what the path alone suggests.
+	Language language.ID
 }
 
 // RemarksUnder returns the remarks whose paths start with prefix.

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/codenavi/codenavi/internal/index"
+	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/source"
 	"github.com/codenavi/codenavi/internal/syntax"
 	"github.com/codenavi/codenavi/internal/wire"
@@ -56,7 +57,7 @@ func (e *entry) remark(path string) Remark {
 	if e == nil || !e.skip.Skipped() && e.warning == "" {
 		return Remark{}
 	}
-	return Remark{Path: path, Dir: e.dir, Skip: e.skip, Warning: e.warning}
+	return Remark{Path: path, Dir: e.dir, Skip: e.skip, Warning: e.warning, Language: language.Detect(path, nil)}
 }
 
 // encode returns nil for an entry that is not stored, because walking finds it again.

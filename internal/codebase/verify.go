@@ -103,7 +103,7 @@ func (v *verifier) compareAll(ctx context.Context) (err error) {
 	var candidates []source.Entry
 	err = v.tree.Walk(ctx, "", func(e source.Entry) error {
 		if e.Skip.Skipped() {
-			v.remarks[e.Path] = Remark{Path: e.Path, Dir: e.Dir, Skip: e.Skip}
+			v.remarks[e.Path] = (&entry{dir: e.Dir, skip: e.Skip}).remark(e.Path)
 		} else if !e.Dir {
 			candidates = append(candidates, e)
 		}

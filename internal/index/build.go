@@ -117,7 +117,7 @@ func DecodeSegment(record []byte, resolve func(path string, key Key) File) (*Seg
 			s.fileLengths[n] += uint32(length)
 		}
 	}
-	s.ID = string(identity.Sum(nil)[:16])
+	s.ID, s.sorts = string(identity.Sum(nil)[:16]), sortsOf(s.files)
 	s.terms, s.pathTerms, s.trigrams, s.symbols = readPostings(r), readPostings(r), readPostings(r), readPostings(r)
 	s.links, s.names = readPostings(r), r.Text()
 	if err := r.Close(); err != nil {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/codenavi/codenavi/internal/bitset"
 )
 
 // A Segment has the postings for a fixed list of files, in the order of their paths.
@@ -17,6 +19,7 @@ type Segment struct {
 	// files that were already dead when the segment was decoded have no Content.
 	files                               []File
 	firstChunk, firstBlock, firstSymbol numbering
+	sorts                               map[Sort]bitset.Set
 	fileOfChunk                         []uint32
 	chunkLengths                        []uint16
 	fileLengths                         []uint32

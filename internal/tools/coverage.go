@@ -10,7 +10,6 @@ import (
 
 	"github.com/codenavi/codenavi/internal/api"
 	"github.com/codenavi/codenavi/internal/codebase"
-	"github.com/codenavi/codenavi/internal/language"
 	"github.com/codenavi/codenavi/internal/source"
 )
 
@@ -20,7 +19,7 @@ func (v view) hidesCode(remark codebase.Remark) bool {
 	case source.TooLarge, source.LongLines, source.Unreadable, source.Excluded:
 		return true
 	case source.Binary: // such as source code in UTF-16 with no byte order mark
-		return !language.Detect(remark.Path, nil).IsData()
+		return !remark.Language.IsData()
 	case source.Symlink:
 		target, err := filepath.EvalSymlinks(filepath.Join(v.of.Root, remark.Path))
 		_, inside := v.of.Relative(target)

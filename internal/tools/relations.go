@@ -166,16 +166,16 @@ func (p *probe) coverage() string {
 	const most = 4
 	skipped, uncovered := map[string]int{}, map[string]int{}
 	for _, remark := range p.Remarks {
-		if (remark.Dir || isCode(language.Detect(remark.Path, nil))) && p.hidesCode(remark) {
+		if (remark.Dir || isCode(remark.Language)) && p.hidesCode(remark) {
 			skipped[fmt.Sprintf("%s (%s)", kindOfPath(remark), remark.Skip.Reason)]++
 		}
 	}
 	unparsed := 0
-	for f := range p.Files("") {
-		if f.Fallback != "" {
-			unparsed++
-		} else if !p.graph.Covers(f) && isCode(f.Language) {
-			uncovered[string(f.Language)]++
+	for sort, files := range p.Census() {
+		if sort.Unparsed {
+			unparsed += files
+		} else if p.graph.Dialects[sort.Language] == nil && isCode(sort.Language) {
+			uncovered[string(sort.Language)] += files
 		}
 	}
 	var gaps []string
