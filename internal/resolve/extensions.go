@@ -34,13 +34,13 @@ func (r *Resolver) extensions(t *tongue, of value, name string) (added declared,
 func (r *Resolver) findExtensions(t *tongue, name string) (all declared) {
 	for s := range r.snapshot.Declared(name) {
 		d, dialect := s.Declaration(), r.Dialect(s.File)
-		if dialect == nil || dialect.Family != t.Family {
-			continue
-		} else if d.Owner != "" {
+		switch {
+		case dialect == nil || dialect.Family != t.Family:
+		case d.Owner != "":
 			if owner, _ := r.ownerOf(s).(declared); len(owner.types()) == 0 {
 				all = append(all, bound{Symbol: s})
 			}
-		} else if d.Kind == outline.Method && len(r.unit(s.File).clausesOf(s.Index, facts.Receiver, "")) > 0 {
+		case d.Kind == outline.Method && len(r.unit(s.File).clausesOf(s.Index, facts.Receiver, "")) > 0:
 			all = append(all, bound{Symbol: s})
 		}
 	}

@@ -5,9 +5,9 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/codenavi/codenavi/internal/facts"
 	"github.com/codenavi/codenavi/internal/outline"
@@ -176,7 +176,7 @@ func (x *extractor) nameOf(n int32) []byte {
 	text := x.tree.TextOf(n)
 	if len(text) > longestName {
 		return nil
-	} else if last := len(text) - 1; last > 0 && text[0] == text[last] && bytes.IndexByte([]byte("\"'`"), text[0]) >= 0 {
+	} else if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.IndexByte("\"'`", text[0]) >= 0 {
 		return text[1:last]
 	} else if last > 0 && text[0] == ':' && text[1] != ':' { // a symbol of Ruby's, or an atom of Elixir's
 		return text[1:]

@@ -118,7 +118,8 @@ func (x *extractor) global(t thunk, name []byte) value {
 		// A type's members are not in scope where its bases are named.
 		start := x.tree.Nodes[max(t.node(0), t.root)].Start
 		inScope = func(s *outline.Symbol) bool {
-			return hasSelf(s) && !(s.Kind.IsType() && s.HasBody() && s.Signature.Contains(start))
+			amongBases := s.Kind.IsType() && s.HasBody() && s.Signature.Contains(start)
+			return hasSelf(s) && !amongBases
 		}
 		receiver, _ := x.bound(t, []byte(receiverName))
 		operands[1] = receiver.Expr

@@ -3,6 +3,7 @@ package preprocess
 import (
 	"bytes"
 	"regexp"
+	"strings"
 )
 
 // variance matches the in or out before a type parameter.
@@ -47,7 +48,7 @@ func withoutComment(line []byte) []byte {
 
 func mayEndType(code []byte) bool {
 	last := code[len(code)-1]
-	return isWordByte(last) || bytes.IndexByte([]byte("])}>'\"`"), last) >= 0 && !bytes.HasSuffix(code, []byte("=>"))
+	return isWordByte(last) || strings.IndexByte("])}>'\"`", last) >= 0 && !bytes.HasSuffix(code, []byte("=>"))
 }
 
 // isGenericSignature reports whether a text starts with type parameters, and a parenthesis after them.
