@@ -133,7 +133,8 @@ func TestEveryFormOnEitherSide(t *testing.T) {
 func TestOddFiles(t *testing.T) {
 	c := codebaseOf(t, map[string]string{
 		"a.py": "def one():\n    return 1\n\ndef two():\n    return 2\n", "a.py.orig": "def one():\n    return 0\n",
-		"lib/b.py":  "def key():\n    token = \"[REDACTED]\"\n    return 'café'\n",
+		"lib/b.py": "def key():\n    token = \"[REDACTED]\"\n    return 'café'\n",
+		"go.go":    "//go:build linux\n\n// A remark.\n\npackage p\n", "c.c": "# include \"a.h\"\n/* A remark. */\n",
 		"Over.java": "class Over {\n  void f(int a) {}\n  void f(long a) {\n    g();\n  }\n}\n",
 	})
 	c.WorkingDir = "lib"
@@ -149,6 +150,12 @@ func TestOddFiles(t *testing.T) {
 		"diff --git a/far/a.py b/far/a.py\n--- a/far/a.py\n+++ b/far/a.py\n" + one:         "far/a.py modified (absent): ",
 		"--- b.py\n+++ b.py\n@@ -2,2 +2 @@\n-    token = \"x\"\n     return 'caf\uFFFD'\n": "lib/b.py modified: modified key",
 		"--- Over.java\n+++ Over.java\n@@ -2 +1,0 @@\n-  void f(int a) {}\n":               "Over.java modified: removed Over.f",
+		"--- a.py\n+++ a.py\n@@ -2 +2 @@\n-    return 1\n+        return 1\n":              "a.py modified: modified one",
+		"--- a.py\n+++ a.py\n@@ -2 +2 @@\n-        return 1\n+    return 1\n":              "a.py modified: modified one",
+		"--- go.go\n+++ go.go\n@@ -1 +1 @@\n-//go:build linux\n+//go:build unix\n":         "go.go modified (loose): ",
+		"--- go.go\n+++ go.go\n@@ -3 +3 @@\n-// A remark.\n+// Another.\n":                 "go.go modified: ",
+		"--- c.c\n+++ c.c\n@@ -1 +1 @@\n-# include \"a.h\"\n+# include \"b.h\"\n":          "c.c modified (loose): ",
+		"--- c.c\n+++ c.c\n@@ -2 +2 @@\n-/* A remark. */\n+/* Another. */\n":               "c.c modified: ",
 	} {
 		if got := describe(t, c, text); got != want+"\n" {
 			t.Errorf("%sgot %swant %s", text, got, want)

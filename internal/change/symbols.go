@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -127,11 +128,20 @@ func (r *revision) touched(side diff.Side, f *index.File) (symbols []int32) {
 		if following < len(all) && all[following].Doc.Contains(uint32(offset+strings.Index(lines[n-1], text))) {
 			on = []int32{int32(following)}
 		}
-		symbols, r.Loose = append(symbols, on...), r.Loose || len(on) == 0 && !isComment(text)
+		symbols, r.Loose = append(symbols, on...), r.Loose || len(on) == 0 && !isComment(text, f.Language)
 	}
 	return symbols
 }
 
-func isComment(line string) bool {
+// directive matches what reads like a comment and is none: Go's //go:build, TypeScript's /// <reference>, code after /* */.
+var directive = regexp.MustCompile(`^(//go:|//export |// ?\+build |/// *<reference|(/\*.*)?\*/\s*[^\s/])`)
+
+// preprocessed are the languages in which # starts a directive, even with a space after it.
+var preprocessed = []language.ID{"c", "cpp", "csharp", "fortran", "haskell"}
+
+func isComment(line string, in language.ID) bool {
+	if directive.MatchString(line) || strings.HasPrefix(line, "#") && slices.Contains(preprocessed, in) {
+		return false
+	}
 	return slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# ", "-- "}, func(mark string) bool { return strings.HasPrefix(line+" ", mark) })
 }

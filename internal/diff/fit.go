@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -15,6 +16,14 @@ type Fit struct {
 	Changed [2][]int
 
 	drift, matched int
+	// respaced counts the changed lines that the text has with other white space around them.
+	respaced int
+}
+
+// isBetter prefers the side with more lines, since one that is only context, or nothing, is found wherever the other is.
+// Where only indentation changes, nothing but that tells the sides apart.
+func (f *Fit) isBetter(other *Fit) bool {
+	return cmp.Or(f.drift-other.drift, other.matched-f.matched, f.respaced-other.respaced) < 0
 }
 
 // mostComparisons bounds the search for the places of a file's hunks, which repetitive text would make quadratic.
@@ -27,8 +36,7 @@ func (f *File) Fit(text []string, same func(own, given string) bool) *Fit {
 		var best *Fit
 		for _, side := range []Side{After, Before} {
 			s := search{text: text, same: same, budget: mostComparisons}
-			// A side that is only context, or nothing, is found wherever the other is.
-			if fit := s.fit(f.Hunks, side, context); fit != nil && (best == nil || fit.drift < best.drift || fit.drift == best.drift && fit.matched > best.matched) {
+			if fit := s.fit(f.Hunks, side, context); fit != nil && (best == nil || fit.isBetter(best)) {
 				best = fit
 			}
 		}
@@ -60,6 +68,9 @@ func (s *search) fit(hunks []Hunk, side Side, context int) *Fit {
 		fit.keep(s.text[done:at])
 		for _, l := range h.Lines {
 			if l.On[side] {
+				if !l.isContext() && l.Text != strings.TrimSuffix(s.text[at], "\r") {
+					fit.respaced++
+				}
 				l.Text, at = s.text[at], at+1
 			}
 			fit.add(l)
