@@ -1,4 +1,5 @@
 ; Names. One that is no local variable is a call on self.
+((identifier) @n (#any-of? @n "dup" "clone")) = (local @n (union (call (global @n)) self))
 (identifier) @n = (local @n (call (global @n)))
 (constant) @n = (global @n)
 (self) = self
@@ -12,6 +13,7 @@
 (call receiver: [(constant) (scope_resolution)] @t method: (_) @n (#eq? @n "new")) = (call (instance @t))
 (call receiver: (self) method: (_) @n (#eq? @n "class")) = own-type
 [(call !receiver method: (_) @n (#eq? @n "new")) (call receiver: (_) @t method: (_) @n (#eq? @n "new") (#any-of? @t "self" "self.class"))] = (call own-type)
+(call receiver: (_) @x method: (_) @n (#any-of? @n "dup" "clone")) = (union (call (member @x @n)) @x)
 (call receiver: (_) @x method: (_) @n) = (call (member @x @n))
 (call method: [(identifier) (constant)] @n) = (call (global @n))
 [(call method: (identifier) @n (#any-of? @n "new" "class"))] -> (skip @n)
