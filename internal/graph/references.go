@@ -52,7 +52,7 @@ func (h *hunt) appendReferences(found []Reference, site Site, known *facts.File,
 			found = append(found, Reference{Site: site, Target: target, Guess: site.Verdict != resolve.Resolved})
 		}
 	}
-	if site.Verdict == resolve.Unknown {
+	if site.Verdict == resolve.Unknown || site.Verdict == resolve.Outside && h.CrossLanguage {
 		isMember := known.Op(known.Subject(e)) == facts.Member
 		namesakes := h.byName[known.Mention(e)]
 		if i := slices.IndexFunc(namesakes, func(s index.Symbol) bool { return h.couldBe(site, isMember, s) }); i >= 0 {
@@ -68,7 +68,9 @@ func (g *Graph) couldBe(site Site, isMember bool, s index.Symbol) bool {
 	inType := d.Kind == outline.Method || d.Kind == outline.Field
 	switch {
 	case from.Family != g.dialect(s.File).Family:
-		return g.CrossLanguage
+		return g.CrossLanguage // what is outside one language, such as a binding, may be written in another
+	case site.Verdict == resolve.Outside:
+		return false
 	case !g.isVisible(s, site.File), !inType && site.File != s.File && g.resolver.Facts(s.File).Declared(s.Index).Local:
 		return false
 	case isMember: // what it is a member of may be a module, except where imports are always understood
@@ -118,7 +120,7 @@ func (g *Graph) References(ctx context.Context, targets []index.Symbol) ([]Refer
 		for _, way := range routes[r.Target] {
 			reference := Reference{Site: r.Site, Target: way.target, Guess: r.Guess}
 			if way.dispatched {
-				if reference.Through = r.Target; r.Verdict == resolve.Unknown || !g.mayRun(r.Site, r.Target, way.target) {
+				if reference.Through = r.Target; len(r.Targets) == 0 || !g.mayRun(r.Site, r.Target, way.target) {
 					continue
 				}
 			}

@@ -75,8 +75,11 @@ func theOne(t *testing.T, g *graph.Graph, text string) index.Symbol {
 }
 
 func TestGuessesCrossLanguagesOnlyIfAsked(t *testing.T) {
-	snapshot := snapshottest.Of(t, map[string]string{"a.js": "export function init() {}\n", "b.py": "def start(x):\n    x.init()\n"})
-	for crosses, want := range map[bool]int{false: 0, true: 1} {
+	snapshot := snapshottest.Of(t, map[string]string{
+		"a.js": "export function init() {}\n", "b.py": "import lib\ndef start(x):\n    x.init()\n    lib.init()\n",
+		"c.js": "import lib from 'lib'\nlib.init()\n",
+	})
+	for crosses, want := range map[bool]int{false: 0, true: 2} {
 		g := graph.New(snapshot, graph.Options{Dialects: syntax.Dialects(), CrossLanguage: crosses})
 		references, err := g.References(t.Context(), g.Find("init"))
 		if err != nil || len(references) != want || want > 0 && !references[0].Guess {
