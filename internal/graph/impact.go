@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,6 +32,12 @@ type Affected struct {
 	Dispatched bool
 
 	has map[index.Symbol]bool
+}
+
+func (m *Impact) prepare() {
+	if m.sure == nil {
+		m.sure, m.guessed = map[string]*Affected{}, map[string]*Affected{}
+	}
 }
 
 // Files returns the files that surely depend on the change: those reached by name first, and then by their roles and the nearest first.
@@ -66,9 +73,7 @@ func note(files map[string]*Affected, via index.Symbol, depth int, dispatched bo
 // Spread adds to an impact all that refers to some changed symbols within some hops, the methods that implement or override them,
 // and the files that only import or export them. It returns the references to the symbols themselves.
 func (g *Graph) Spread(ctx context.Context, m *Impact, changed []index.Symbol, depth int) (direct []Reference, err error) {
-	if m.sure == nil {
-		m.sure, m.guessed = map[string]*Affected{}, map[string]*Affected{}
-	}
+	m.prepare()
 	isChanged := map[index.Symbol]bool{}
 	for _, s := range changed {
 		isChanged[s] = true
@@ -106,6 +111,35 @@ func (g *Graph) Spread(ctx context.Context, m *Impact, changed []index.Symbol, d
 	}
 	m.Dropped += walk.Dropped
 	return direct, nil
+}
+
+// AddLoaders adds to an impact the files that import one of some files as a module, whether or not they name its symbols.
+func (g *Graph) AddLoaders(ctx context.Context, m *Impact, files ...*index.File) error {
+	m.prepare()
+	loaded, families, mentions := map[*index.File]bool{}, map[string]bool{}, map[string]bool{}
+	for _, f := range files {
+		if d := g.dialect(f); d.Layout == facts.NodeModules || d.Layout == facts.PythonModules {
+			// An import gives a module's text, or names it as a member of its package.
+			name := path.Base(strings.TrimSuffix(strings.TrimSuffix(f.Path, path.Ext(f.Path)), "/__init__"))
+			loaded[f], families[d.Family], mentions[facts.DefaultName], mentions[name] = true, true, true, true
+		}
+	}
+	for mention := range mentions {
+		for f := range g.snapshot.Mentioning(mention) {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			} else if a := m.sure[f.Path]; loaded[f] || !families[g.dialect(f).Family] || a != nil && a.Depth == 1 {
+				continue
+			}
+			known := g.resolver.Facts(f)
+			if slices.ContainsFunc(known.Clauses, func(c facts.Clause) bool {
+				return known.Mention(c.Value) == mention && loaded[g.resolver.Module(f, c.Value)]
+			}) {
+				note(m.sure, index.Symbol{File: f, Index: outline.None}, 1, false)
+			}
+		}
+	}
+	return nil
 }
 
 // importers returns those of the files that pass a test which import or export one of another file's symbols by its name.

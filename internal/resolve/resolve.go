@@ -106,6 +106,15 @@ func (r *Resolver) Resolve(f *index.File, e facts.Expr, relation facts.Relation)
 	return answer
 }
 
+// Module returns the file that one of another's expressions stands for as a whole, or nil.
+func (r *Resolver) Module(f *index.File, e facts.Expr) *index.File {
+	r.steps = 0
+	if m, ok := r.eval(r.unit(f), e).(*module); ok {
+		return m.file
+	}
+	return nil
+}
+
 func (r *Resolver) addTargets(answer *Resolution, u *unit, e facts.Expr, meant value) {
 	verdict := Outside
 	switch v := meant.(type) {

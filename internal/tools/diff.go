@@ -45,10 +45,12 @@ func (c call) diffImpact(ctx context.Context, args api.DiffArgs) (api.Answer, er
 	for side, symbols := range changed {
 		g := c.graphOf(made.Snapshots[side])
 		direct, err := g.Spread(ctx, &impact, symbols, result.Depth)
+		if err == nil && diff.Side(side) == diff.Before {
+			result.ChangedHubs = p.hubsAmong(g, nil, symbols, direct)
+			err = g.AddLoaders(ctx, &impact, vanished(made)...)
+		}
 		if err != nil {
 			return api.Answer{}, scanStopped(err)
-		} else if diff.Side(side) == diff.Before {
-			result.ChangedHubs = p.hubsAmong(g, nil, symbols, direct)
 		}
 	}
 	limit := bounded(args.Limit, usualAffected, mostAffected)
@@ -64,12 +66,22 @@ func (c call) diffImpact(ctx context.Context, args api.DiffArgs) (api.Answer, er
 	result.Capped, result.Notes = r.capped() || max(counts.changed, counts.unknown) > limit, withHint(p.notes, r.hint())
 	answer := api.Answer{
 		Structured: result, Data: result, Count: len(r.affected), Total: r.total, Truncated: result.Capped, Hint: r.hint(),
-		Message: fmt.Sprintf("The diff changes %s and reaches %d more", counted(len(made.Files), "file"), r.total),
+		Message: fmt.Sprintf("The diff changes %s and reaches %d more%s", counted(len(made.Files), "file"), r.total, r.perhaps()),
 	}
 	if counts.unknown > 0 {
 		answer.Message += fmt.Sprintf("; the impact of %s is UNKNOWN", counted(counts.unknown, "changed file"))
 	}
 	return p.finish(answer, renderDiffImpact(result, r, counts)), nil
+}
+
+// vanished returns the files that a change removes or renames, as they were before it.
+func vanished(made *change.Change) (files []*index.File) {
+	for _, f := range made.Files {
+		if old := made.Snapshots[diff.Before].File(cmp.Or(f.OldPath, f.Path)); old != nil && (f.Status == change.Removed || f.Status == change.Renamed) {
+			files = append(files, old)
+		}
+	}
+	return files
 }
 
 // sortChanges lists each file of a change as changed or as unknown, and returns the changed symbols of each side.

@@ -47,6 +47,9 @@ func (c call) impactAnalysis(ctx context.Context, args api.ImpactArgs) (api.Answ
 	}
 	var impact graph.Impact
 	direct, err := p.graph.Spread(ctx, &impact, changed, result.Depth)
+	if err == nil && file != nil {
+		err = p.graph.AddLoaders(ctx, &impact, file)
+	}
 	if err != nil {
 		return api.Answer{}, scanStopped(err)
 	}
@@ -65,7 +68,7 @@ func (c call) impactAnalysis(ctx context.Context, args api.ImpactArgs) (api.Answ
 	text.verdict(result.CoverageNote)
 	return p.finish(api.Answer{
 		Structured: result, Data: result, Count: len(r.affected), Total: r.total, Truncated: r.capped(), Hint: r.hint(),
-		Message: fmt.Sprintf("A change to %s reaches %s", quoted(result.Target), counted(r.total, "file")),
+		Message: fmt.Sprintf("A change to %s reaches %s%s", quoted(result.Target), counted(r.total, "file"), r.perhaps()),
 	}, text), nil
 }
 

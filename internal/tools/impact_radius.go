@@ -70,6 +70,14 @@ func (p *probe) describeAffected(a *graph.Affected) (file api.AffectedFile, hubs
 
 func (r *radius) capped() bool { return len(r.affected) < r.total || len(r.guesses) < r.guessed }
 
+// perhaps ends a summary, so that a change with only guesses does not read as one with no impact.
+func (r *radius) perhaps() string {
+	if r.guessed == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", and perhaps %d that only a name connects with it", r.guessed)
+}
+
 func (r *radius) hint() string {
 	if len(r.affected) == r.total {
 		return ""
@@ -136,9 +144,9 @@ func (p *page) hubWarnings(hubs []api.Hub) {
 
 // verdict ends an impact with what it cannot show.
 func (p *page) verdict(coverage string) {
-	p.line("\nCaveat: this is a lower bound. Reflection, templates, and names in strings or configuration leave no edge.")
+	p.line("\nCaveat: this is a lower bound. Operators, reflection, templates, names in strings, and calls by a library or the runtime leave no edge.")
 	if coverage == "" {
-		coverage = coverageLabel + "every code file is in the graph."
+		coverage = coverageLabel + "every file in a known programming language is in the graph."
 	}
 	p.line("%s", coverage)
 }

@@ -164,7 +164,7 @@ const unclearPercent = 60
 // coverage returns the line that tells what the graph cannot see, or "" if it has all the code.
 func (p *probe) coverage() string {
 	const most = 4
-	skipped, uncovered := map[string]int{}, map[string]int{}
+	skipped, uncovered, markup := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, remark := range p.Remarks {
 		if (remark.Dir || isCode(remark.Language)) && p.hidesCode(remark) {
 			skipped[fmt.Sprintf("%s (%s)", kindOfPath(remark), remark.Skip.Reason)]++
@@ -172,10 +172,13 @@ func (p *probe) coverage() string {
 	}
 	unparsed := 0
 	for sort, files := range p.Census() {
-		if sort.Unparsed {
+		switch {
+		case sort.Unparsed:
 			unparsed += files
-		} else if p.graph.Dialects[sort.Language] == nil && isCode(sort.Language) {
+		case p.graph.Dialects[sort.Language] == nil && isCode(sort.Language):
 			uncovered[string(sort.Language)] += files
+		case sort.Language == language.Vue, sort.Language == language.Svelte:
+			markup[string(sort.Language)] += files
 		}
 	}
 	var gaps []string
@@ -188,6 +191,7 @@ func (p *probe) coverage() string {
 	}
 	add("not indexed: %s", skipped)
 	add("no call-graph extractor: %s file(s)", uncovered)
+	add("markup not read: %s file(s)", markup)
 	if unparsed > 0 {
 		gaps = append(gaps, fmt.Sprintf("not parsed: %d file(s)", unparsed))
 	}

@@ -82,6 +82,7 @@
 (variable_declarator name: (identifier) @n value: [(call_expression function: (_) @f) (member_expression object: (call_expression function: (_) @f))] @x
   (#eq? @f "require")) -> (alias @n @x)
 (import_statement source: (_) @m) -> (import-package (module @m))
+(call_expression function: (identifier) @f arguments: (arguments . (string) @m) (#eq? @f "require")) -> (import-package (module @m))
 (import_statement (import_clause (identifier) @n) source: (_) @m) -> (alias @n (member (module @m) "default"))
 (import_statement (import_clause (namespace_import (identifier) @n)) source: (_) @m) -> (alias @n (module @m))
 (import_statement (import_clause (named_imports [(import_specifier name: (_) @name @n !alias) (import_specifier name: (_) @name alias: (_) @n)])) source: (_) @m)

@@ -109,6 +109,7 @@
 
 ; Imports, which a module's importers see too.
 (import_statement name: (dotted_name . (identifier) @n)) -> (alias @n (module @n))
+(import_statement name: (dotted_name) @m) -> (import-package (module @m))
 (import_statement name: (aliased_import name: (_) @m alias: (_) @n)) -> [(alias @n (module @m)) (export @n (module @m))]
 (import_from_statement module_name: (_) @m name: [(dotted_name (identifier) @name @n) (aliased_import name: (dotted_name (identifier) @name) alias: (_) @n)])
   -> [(alias @n (member (module @m) @name)) (export @n (member (module @m) @name)) (skip @name)]
