@@ -23,7 +23,7 @@ type SearchArgs struct {
 	Filters
 	SourceTypeFilter string `json:"source_type_filter" cli:"type" enum:"code,doc,web" doc:"Only this kind of source"`
 	MaxChars         int    `json:"max_chars" default:"0" doc:"Size budget; 0 means 15000. Hits past it come without code"`
-	Explain          bool   `json:"explain" default:"false" unlisted:"true" doc:"Show the signals behind each hit's score"`
+	Explain          bool   `json:"explain" default:"false" unlisted:"true" doc:"Give the signals behind each hit's score, in codenavictl's rows only"`
 	InCodebase
 }
 
@@ -66,6 +66,8 @@ type Hit struct {
 	Code       string  `json:"code,omitempty"`
 	Codebase   string  `json:"codebase,omitempty"`
 	Stale      bool    `json:"stale,omitempty"`
+	// SymbolLines is the range of the function that the hit is only a part of.
+	SymbolLines string `json:"symbol_lines,omitempty"`
 }
 
 // A KeywordMatch is a file that the keyword fallback found, with the lines that match best.

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"cmp"
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -17,10 +17,22 @@ import (
 type citation struct {
 	path []string // its elements, the file's name first
 	line uint32   // or 0
+	// function is the name that a stack trace gives beside the place, if any.
+	function string
 }
 
 // citationPattern matches a.go:12, File "a.py", line 12, a.cs:line 12, a.ts(12,3), a.php on line 12, a.rs#L12, and a path alone.
 var citationPattern = regexp.MustCompile(`([\pL\pN_@.+/\\-]*[\pL\pN_]\.[A-Za-z]\w{0,7})\b(?:(?:[:(]|#L|"?(?:, |:| on )line )(\d{1,7}))?`)
+
+var (
+	// functionAfter follows a place in the traces of Python and Ruby.
+	functionAfter = regexp.MustCompile("^(?:, in |:in [`'](?:[\\w:]+[#.])?)(\\w+[?!]?)")
+	// functionBefore leads up to one in those of Go, C#, Java and JavaScript.
+	functionBefore = regexp.MustCompile(`(\w+)(?:\([^()\n]*\)(?:\r?\n\s*| in )| ?\()$`)
+)
+
+// longestCall is how far before a place its function's name is looked for.
+const longestCall = 200
 
 // maxCitations is more frames than a trace has in one codebase, short of endless recursion.
 const maxCitations = 200
@@ -31,14 +43,45 @@ func citationsIn(text string) []citation {
 		return nil
 	}
 	var citations []citation
-	for _, m := range citationPattern.FindAllStringSubmatch(text, maxCitations) {
-		line, _ := strconv.ParseUint(cmp.Or(m[2], "0"), 10, 32) // the pattern admits only numbers that fit
-		citations = append(citations, citation{elementsOf(m[1]), uint32(line)})
+	for _, m := range citationPattern.FindAllStringSubmatchIndex(text, maxCitations) {
+		c := citation{path: elementsOf(text[m[2]:m[3]])}
+		if m[4] >= 0 {
+			line, _ := strconv.ParseUint(text[m[4]:m[5]], 10, 32) // the pattern admits only numbers that fit
+			c.line, c.function = uint32(line), functionBetween(text[max(m[0]-longestCall, 0):m[0]], text[m[1]:])
+		}
+		citations = append(citations, c)
 	}
 	if strings.Contains(text, `", line `) { // Python prints the innermost frame last
 		slices.Reverse(citations)
 	}
 	return citations
+}
+
+// functionBetween returns the function that the text around a place names, if any.
+func functionBetween(before, after string) string {
+	if m := functionAfter.FindStringSubmatch(after); m != nil {
+		return m[1]
+	} else if m := functionBefore.FindStringSubmatch(before); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// lineIn returns the line of a file that is meant. A trace may come from another version, so where its function
+// no longer holds its line, the nearest function of that name stands for it.
+func (c citation) lineIn(f *index.File) uint32 {
+	line, nearest := c.line, uint32(math.MaxUint32)
+	for i := range f.Outline.Symbols {
+		s := &f.Outline.Symbols[i]
+		if s.Name != c.function || !s.Kind.IsCallable() {
+			continue
+		}
+		within := min(max(c.line, s.Lines.First), s.Lines.Last)
+		if distance := max(within, c.line) - min(within, c.line); distance < nearest {
+			line, nearest = within, distance
+		}
+	}
+	return line
 }
 
 func elementsOf(filePath string) []string {
@@ -71,7 +114,7 @@ type frame struct {
 
 const (
 	// frameDecay is a frame's worth against that of the one before.
-	frameDecay = 0.7
+	frameDecay = 0.5
 	// mostNamesakes is how many files may fit a citation before it says nothing.
 	mostNamesakes = 4
 )
@@ -85,7 +128,7 @@ func trace(citations []citation, all []*evidence) map[fileRef][]frame {
 			continue
 		}
 		for _, file := range files {
-			frames[file] = append(frames[file], frame{c.line, worth / float32(len(files))})
+			frames[file] = append(frames[file], frame{c.lineIn(file.File(file.n)), worth / float32(len(files))})
 		}
 		worth *= frameDecay
 	}

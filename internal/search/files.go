@@ -41,8 +41,8 @@ func (s *Scope) FilesLike(q Query, limit int) []FileHit {
 	byContent := map[File]float32{}
 	if closest < sameFileName || !strings.ContainsAny(q.Text, `./\`) { // whoever gives a file's whole name does not want its mentions
 		for _, hit := range s.Rank(q, 4*limit) {
-			if _, ok := byContent[hit.File]; !ok {
-				byPath := found[hit.File]
+			byPath, fits := found[hit.File]
+			if _, ok := byContent[hit.File]; !ok && (fits || !hit.Weak) {
 				found[hit.File], byContent[hit.File] = FileHit{hit.File, byPath.Score, hit.Chunk.Span, byPath.Near}, hit.Score
 			}
 		}

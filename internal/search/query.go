@@ -35,6 +35,7 @@ type term struct {
 	weight float32
 	// word is set for a single word of the query, and whole for an identifier of several. Other terms are guesses.
 	word, whole bool
+	alias       bool
 }
 
 // A termSet has a bit for each of a reading's terms.
@@ -57,6 +58,8 @@ type reading struct {
 	byText map[string]int
 	// Each term is in one of these.
 	wordTerms, wholeTerms, guessedTerms termSet
+	// aliasTerms are those that an alias has added.
+	aliasTerms termSet
 	// order has the terms of the query's words, in the order in which it says them.
 	order []int
 	// unknown is the weight of the query's words that no file has.
@@ -70,7 +73,7 @@ type reading struct {
 
 	wanted    roleSet
 	citations []citation
-	wording   wording
+	quotation quotation
 }
 
 func (s *Scope) read(q Query) *reading {
@@ -80,11 +83,13 @@ func (s *Scope) read(q Query) *reading {
 	}
 	r := &reading{
 		byText: map[string]int{}, isName: len(strings.Fields(q.Text)) == 1 && !strings.ContainsFunc(q.Text, words.IsUnspaced),
-		wanted: rolesWantedBy(q.Text), citations: citationsIn(q.Text), wording: wordingOf(identifiers),
+		wanted: rolesWantedBy(q.Text), citations: citationsIn(q.Text), quotation: quotationOf(q.Text),
 	}
 	r.terms, r.unknown = s.weigh(termsOf(identifiers, q.Aliases, r.isName))
 	for i, t := range r.terms {
-		r.byText[t.text] = i
+		if r.byText[t.text] = i; t.alias {
+			r.aliasTerms |= 1 << i
+		}
 		switch {
 		case t.word:
 			r.wordTerms |= 1 << i
@@ -139,7 +144,9 @@ func termsOf(identifiers, aliases []string, isName bool) []term {
 		}
 	}
 	for _, text := range words.TermsOf(strings.Join(aliases, " ")) {
-		ask(term{text: text, stress: aliasStress})
+		if t := asked[text]; !t.word && !t.whole {
+			asked[text] = term{text: text, stress: aliasStress, alias: true}
+		}
 	}
 	return slices.SortedFunc(maps.Values(asked), func(a, b term) int { return strings.Compare(a.text, b.text) })
 }

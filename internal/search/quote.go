@@ -2,17 +2,52 @@ package search
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/words"
 )
 
-// A wording is a query's very words in their very order, as an error message shares them with the code that prints it.
+// A quotation is a query's very words in their very order, as an error message shares them with the code that prints it.
 // The postings keep no positions, so it is compared with the text of a few chunks.
+type quotation struct {
+	typed wording
+	// template leaves out what was added to a message as it was printed. It is empty if nothing seems to have been.
+	template wording
+}
+
+var (
+	// additions are the labels before a message, such as an exception's class, and the quoted values, paths and numbers in it.
+	additions = regexp.MustCompile(`^(?:[\w.\\:]+: +)+|"[^"\n]*"|\B'[^'\n]*'|` + "`[^`\n]*`" + `|\S*/\S+|\b\d[\w.]*`)
+	// placeholders stand for such values in code: %q, %(name)s, {name}, ${name}, #{name} and $name.
+	placeholders = regexp.MustCompile(`%(?:\(\w+\))?[-+#\d.]*[a-z]|\{[^{}"\s]*\}|\$\w+`)
+)
+
+func quotationOf(query string) quotation {
+	q := quotation{typed: wordingOf(query)}
+	if template := additions.ReplaceAllString(query, " "); template != query {
+		q.template = wordingOf(template)
+	}
+	return q
+}
+
+func (q *quotation) isEmpty() bool { return len(q.typed.starts) == 0 }
+
+// shareIn returns how much of the query a text quotes, from 0 to 1.
+func (q *quotation) shareIn(text string) float32 {
+	lower := bytes.ToLower([]byte(text))
+	share := q.typed.shareIn(lower)
+	if share < 1 && len(q.template.starts) > 0 {
+		share = max(share, q.template.shareIn(placeholders.ReplaceAll(lower, []byte(" "))))
+	}
+	return share * share // since any three words may meet by chance
+}
+
+// A wording is a sequence of identifiers.
 type wording struct {
-	// numbers gives each of the query's identifiers, in lower case, a number from 1.
+	// numbers gives each of them, in lower case, a number from 1.
 	numbers map[string]int
-	// starts has the place in the query of each run.
+	// starts has the place of each run.
 	starts map[run]int
 	length int
 }
@@ -25,26 +60,25 @@ const wholeQuote = 8
 
 func (r run) then(next int) run { return run{r[1], r[2], next} }
 
-func wordingOf(identifiers []string) wording {
-	w := wording{numbers: map[string]int{}, starts: map[run]int{}, length: len(identifiers)}
+func wordingOf(text string) wording {
+	w := wording{numbers: map[string]int{}, starts: map[run]int{}}
 	var last run
-	for i, identifier := range identifiers {
-		lower := strings.ToLower(identifier)
-		if w.numbers[lower] == 0 {
-			w.numbers[lower] = len(w.numbers) + 1
+	for _, identifier := range words.Identifiers([]byte(strings.ToLower(text))) {
+		if w.length++; w.numbers[string(identifier)] == 0 {
+			w.numbers[string(identifier)] = len(w.numbers) + 1
 		}
-		if last = last.then(w.numbers[lower]); last[0] != 0 {
-			w.starts[last] = i + 1 - len(last)
+		if last = last.then(w.numbers[string(identifier)]); last[0] != 0 {
+			w.starts[last] = w.length - len(last)
 		}
 	}
 	return w
 }
 
-// quotedIn returns how much of the query a text quotes, from 0 to 1.
-func (w *wording) quotedIn(text string) float32 {
+// shareIn takes a text in lower case.
+func (w *wording) shareIn(text []byte) float32 {
 	var last run
 	quoted := map[int]bool{}
-	for _, identifier := range words.Identifiers(bytes.ToLower([]byte(text))) {
+	for _, identifier := range words.Identifiers(text) {
 		if last = last.then(w.numbers[string(identifier)]); last[0] == 0 {
 			continue
 		}
@@ -54,6 +88,5 @@ func (w *wording) quotedIn(text string) float32 {
 			}
 		}
 	}
-	share := min(ratio(float32(len(quoted)), float32(min(w.length, wholeQuote))), 1)
-	return share * share // since any three words may meet by chance
+	return min(ratio(float32(len(quoted)), float32(min(w.length, wholeQuote))), 1)
 }

@@ -66,7 +66,7 @@ func (f *field) rank() []*candidate {
 		candidates = append(candidates, file.picks...)
 	}
 	ranked := order(candidates)
-	if len(f.wording.starts) > 0 && f.findQuotes(worthReading(ranked)) {
+	if !f.quotation.isEmpty() && f.findQuotes(worthReading(ranked)) {
 		ranked = order(candidates)
 	}
 	return ranked
@@ -76,7 +76,7 @@ func (f *field) rank() []*candidate {
 func (r *reading) findQuotes(candidates []*candidate) (found bool) {
 	for _, c := range candidates {
 		if c.code == "" {
-			c.quote = r.wording.quotedIn(c.text())
+			c.quote = r.quotation.shareIn(c.text())
 			found = found || c.quote > 0
 		}
 	}
@@ -154,11 +154,11 @@ func (c *candidate) hit() Hit {
 // plus its cosine. The top hits of one answerable query in twenty-five, in the vaguest set that we measure, fall below the floors.
 func (c *candidate) isWeak() bool {
 	const wordsFloor, bothFloor = 0.2, 0.5
-	if c.quote == 1 || len(c.file.frames) > 0 {
+	if c.quote == 1 || c.file.cited(func(f frame) bool { return f.line > 0 }) > 0 {
 		return false
 	}
 	r := c.file.query
-	support := ratio(r.weightOf(c.termsWithPath()&r.wordTerms), r.weightOf(r.wordTerms)+r.unknown)
+	support := ratio(r.weightOf(c.termsWithPath()&(r.wordTerms|r.aliasTerms)), r.weightOf(r.wordTerms)+r.unknown)
 	if c.file.cosines == nil {
 		return support < wordsFloor
 	}

@@ -90,7 +90,7 @@ func TestAliasesFindWhatTheQueryDoesNotSay(t *testing.T) {
 	if hits := scope.Rank(search.Query{Text: "passphrase"}, 1); len(hits) != 0 {
 		t.Errorf("without an alias: %s", describe(hits[0]))
 	}
-	if hits := scope.Rank(search.Query{Text: "passphrase", Aliases: []string{"password"}}, 1); len(hits) != 1 || describe(hits[0]) != "auth.py check_password" {
+	if hits := scope.Rank(search.Query{Text: "passphrase", Aliases: []string{"password"}}, 1); len(hits) != 1 || describe(hits[0]) != "auth.py check_password" || hits[0].Weak {
 		t.Errorf("with one: %v", hits)
 	}
 }

@@ -70,8 +70,8 @@ var chunkSignals = []signal[*candidate]{
 	{"meaning", 3.5, centred, (*candidate).meaning},
 	{"is_function", 0.4, 0, func(c *candidate) float32 { return oneIf(c.isFunction()) }},
 	{"length", 0.7, 0, func(c *candidate) float32 { return logShare(c.chunk.Span.Len(), shortChunk, longChunk) }},
-	{"quote", 2.5, fixed, func(c *candidate) float32 { return c.quote }},
-	{"line_cited", 5, fixed, func(c *candidate) float32 { return c.file.cited(func(f frame) bool { return f.isIn(c.chunk) }) }},
+	{"quote", 5, fixed, func(c *candidate) float32 { return c.quote }},
+	{"line_cited", 10, fixed, func(c *candidate) float32 { return c.file.cited(func(f frame) bool { return f.isIn(c.chunk) }) }},
 }
 
 // repeatWeight is for each better hit in the same file, so that a few hits show several places.

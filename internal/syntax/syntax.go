@@ -22,7 +22,7 @@ import (
 )
 
 // Version keys stored outlines. Raise it with any change that alters the outline of some text.
-const Version = 7
+const Version = 8
 
 // A Result is the analysis of one text.
 type Result struct {

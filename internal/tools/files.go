@@ -61,6 +61,8 @@ func (c call) fileSearch(ctx context.Context, args api.FileSearchArgs) (api.Answ
 		answer.Message, answer.Hint = "No file matches "+quoted(text), "Try a part of its name, or list_directory."
 	case total > len(rows):
 		answer.Hint = "Showing the first " + counted(len(rows), "file") + ". Raise limit, or narrow the glob."
+	case args.Limit > mostFiles && len(rows) == mostFiles:
+		answer.Hint = fmt.Sprintf("A search returns at most %d files, whatever its limit.", mostFiles)
 	}
 	if len(near) > 0 {
 		answer.Notes = append(answer.Notes, "no path matches well as typed; near matches, with a typo forgiven: "+joinPaths(head(near, maxSuggestions))+andMore(len(near)-maxSuggestions))
@@ -113,8 +115,8 @@ func parseGlob(text string) (*gitignore.List, error) {
 	return gitignore.Parse(strings.Join(rules, "\n"), true), nil
 }
 
-// previewOf returns the first few lines of the chunk that matched. Where only the path did, or the chunk is the
-// top of the file, it starts at the first declaration, since a licence and imports say little.
+// previewOf returns the first few lines of the chunk that matched, without bare comment marks.
+// Where only the path did, or the chunk is the top of the file, it starts at the first declaration, since a licence and imports say little.
 func previewOf(hit search.FileHit) string {
 	span := hit.Best
 	if span.Start == 0 {
@@ -130,7 +132,7 @@ func previewOf(hit search.FileHit) string {
 	span.End = min(span.End, span.Start+2048)
 	var lines []string
 	for line := range strings.Lines(strings.ToValidUTF8(hit.Text.Slice(span), "")) {
-		if line = strings.TrimSpace(line); line != "" && len(lines) < previewLines {
+		if line = strings.TrimSpace(line); strings.Trim(line, "/*#-=") != "" && len(lines) < previewLines {
 			lines = append(lines, clip(line, 0, previewWidth))
 		}
 	}

@@ -19,7 +19,20 @@ func (c call) hitOf(hit search.Hit, stale bool) api.Hit {
 		File: hit.Path, LineStart: int(hit.Chunk.Lines.First), LineEnd: int(hit.Chunk.Lines.Last),
 		ChunkType: kind, ChunkName: name, Language: string(hit.Language), SourceType: string(search.TypeOf(hit.File.File)),
 		Score: rounded(hit.Score), ChunkID: idOf(hit), Code: codeOf(hit), Codebase: c.label(hit.Codebase), Stale: stale,
+		SymbolLines: functionAround(hit),
 	}
+}
+
+// functionAround returns the lines of the function that was cut to make a hit, if any.
+func functionAround(hit search.Hit) string {
+	if hit.Chunk.Symbol == outline.None {
+		return ""
+	}
+	s, shown := &hit.Outline.Symbols[hit.Chunk.Symbol], hit.Chunk.Lines
+	if !s.Kind.IsCallable() || shown.First <= s.Lines.First && s.Lines.Last <= shown.Last {
+		return ""
+	}
+	return lineRange(int(s.Lines.First), int(s.Lines.Last))
 }
 
 func codeOf(hit search.Hit) string { return strings.TrimSuffix(hit.Code, "\n") }

@@ -90,6 +90,7 @@ func renderHit(hit api.Hit) string {
 	if hit.ChunkType != filePart {
 		p.element("chunk_name", hit.ChunkName)
 	}
+	p.element("symbol_lines", hit.SymbolLines)
 	p.element("chunk_id", hit.ChunkID)
 	p.element("language", hit.Language)
 	p.element("source_type", hit.SourceType)
