@@ -17,7 +17,8 @@ type Builder struct {
 	places map[*index.File]place
 	nodes  int
 
-	calls, references, imports edgeSet
+	// calls and references join nodes, imports join files, and uses lead from a file to a node.
+	calls, references, imports, uses edgeSet
 }
 
 type place struct{ file, firstNode uint32 }
@@ -47,6 +48,24 @@ func (b *Builder) Add(from, to index.Symbol, isCall bool) {
 	if source != target {
 		b.imports.add(edgeOf(source.file, target.file))
 	}
+	b.uses.add(edgeOf(source.file, e.to()))
+}
+
+// reaches returns the Reach of each node.
+func (b *Builder) reaches() []float32 {
+	const lesser = 0.25
+	reaches := make([]float32, b.nodes)
+	for _, e := range b.uses.distinct() {
+		user := b.files[e.from()]
+		first := b.places[user].firstNode
+		switch isOwn := first <= e.to() && e.to() <= first+uint32(len(user.Outline.Symbols)); {
+		case isOwn, user.Role == index.Test, user.Role == index.Example:
+			reaches[e.to()] += lesser
+		case user.Role == index.Source:
+			reaches[e.to()]++
+		}
+	}
+	return reaches
 }
 
 // Scores works out the scores.
@@ -60,6 +79,7 @@ func (b *Builder) Scores() *Scores {
 		dependants[e.to()]++
 	}
 	ranks, fileRanks := pageRank(b.nodes, b.references.distinct()), pageRank(len(b.files), b.imports.distinct())
+	reaches := b.reaches()
 
 	s := &Scores{files: map[string]fileScores{}, hubDegree: hubDegree(degrees)}
 	var symbols []symbolScore
@@ -67,11 +87,11 @@ func (b *Builder) Scores() *Scores {
 		symbols = symbols[:0]
 		for i := range int32(len(f.Outline.Symbols)) {
 			if node := b.places[f].node(i); ranks[node] > 0 {
-				symbols = append(symbols, symbolScore{Score{degrees[node], ranks[node]}, i, nameOf(index.Symbol{File: f, Index: i})})
+				symbols = append(symbols, symbolScore{Score{degrees[node], ranks[node], reaches[node]}, i, nameOf(index.Symbol{File: f, Index: i})})
 			}
 		}
 		if len(symbols) > 0 || fileRanks[n] > 0 {
-			s.files[f.Path] = fileScores{Score{dependants[n], fileRanks[n]}, f.Key, slices.Clone(symbols)}
+			s.files[f.Path] = fileScores{Score{Degree: dependants[n], Rank: fileRanks[n]}, f.Key, slices.Clone(symbols)}
 		}
 	}
 	return s

@@ -16,6 +16,8 @@ type Score struct {
 	Degree uint32
 	// Rank is the PageRank over references of all kinds, scaled so that 1 is the mean of all that have an edge.
 	Rank float32
+	// Reach counts the files that refer to a symbol. Its own file, a test and an example each count for less than one.
+	Reach float32
 }
 
 // Scores are those of one snapshot. They hold none of its files, and serve later snapshots too. Nil has no scores.

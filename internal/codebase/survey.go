@@ -36,6 +36,18 @@ func (c *Codebase) Survey() (graph.Survey, bool) {
 	return graph.Survey{}, false
 }
 
+// quickSurvey is the most files whose survey is worth waiting for whenever it is out of date.
+const quickSurvey = 300
+
+// AwaitSurvey is like Survey, but first takes one if there has been none, or if the codebase is small.
+func (c *Codebase) AwaitSurvey(ctx context.Context) (survey graph.Survey, err error) {
+	if _, taken := c.Survey(); !taken || c.View().Totals().Files <= quickSurvey {
+		err = c.TakeSurvey(ctx)
+	}
+	survey, _ = c.Survey()
+	return survey, err
+}
+
 // AwaitsSurvey reports whether the first survey is still to come.
 func (c *Codebase) AwaitsSurvey() bool {
 	_, taken := c.Survey()

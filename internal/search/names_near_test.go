@@ -1,7 +1,6 @@
 package search_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -141,54 +140,5 @@ func TestFilesAsPeopleTypeThem(t *testing.T) {
 				t.Errorf("%q: got %v, want %s first", text, paths(hits), want)
 			}
 		}
-	}
-}
-
-func TestCentral(t *testing.T) {
-	texts := map[string]string{
-		"store/store.go": "package store\n\ntype Store struct {\n\tn int\n}\n\nfunc Open() {\n\tlock()\n}\n\nfunc Wipe() {\n\tlock()\n}\n",
-		"mail/mail.go":   "package mail\n\ntype Letter struct {\n\tn int\n}\n\nfunc Open() {\n\tWipe(store.Store{})\n}\n",
-		"vendor/x/x.go":  "package x\n\nfunc Help() {\n\tstore.Wipe()\n}\n",
-		"web/web.py":     "def serve():\n    return store.Wipe()\n",
-	}
-	for i := range 8 {
-		texts[fmt.Sprintf("p%d/p.go", i)] = fmt.Sprintf(
-			"package p\n\n// Unlike store.Wipe, it keeps all.\nfunc (t T%d) String() {\n\tvar s store.Store\n\tstore.Open(os.Open(), x.Help(), s.String())\n}\n", i)
-		texts[fmt.Sprintf("p%d/p_test.go", i)] = "package p\n\nfunc TestIt() {\n\tstore.Wipe(mail.Letter{})\n}\n"
-	}
-	texts["cmd/main.go"] = "package main\n\nfunc main() {\n\tmail.Open(mail.Letter{})\n}\n"
-	for _, scope := range layouts(t, texts) {
-		types, functions := scope.Central(2)
-		var got []string
-		for _, s := range slices.Concat(types, functions) {
-			got = append(got, s.Path+" "+s.Declaration().Name)
-		}
-		if want := []string{"store/store.go Store", "mail/mail.go Letter", "store/store.go Open", "mail/mail.go Open"}; !slices.Equal(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestCentralPutsHelpersLast(t *testing.T) {
-	_, functions := scopeOf(snapshottest.Of(t, map[string]string{
-		"a.go": "package p\n\nfunc padRight() {\n\tx()\n}\n\nfunc Execute() {\n\tx()\n}\n",
-		"b.go": "package p\n\nfunc b() {\n\tpadRight(Execute())\n}\n",
-		"c.go": "package p\n\nfunc c() {\n\tpadRight()\n}\n",
-	}), search.Filter{}).Central(1)
-	if len(functions) != 1 || functions[0].Declaration().Name != "Execute" {
-		t.Errorf("got %v", functions)
-	}
-}
-
-func TestCentralInASample(t *testing.T) {
-	caller := snapshottest.File(t, "p.go", "package p\n\nfunc run() {\n\tstore.Open()\n}\n"+strings.Repeat("// "+strings.Repeat("pad ", 20)+"\n", 100))
-	files := []index.File{snapshottest.File(t, "store/store.go", "package store\n\nfunc Open() {\n\tlock()\n}\n")}
-	for i := range 400 {
-		files = append(files, index.NewFile(fmt.Sprintf("p%d/p.go", i), caller.Content))
-	}
-	segment, _ := index.Build(files)
-	_, functions := scopeOf(new(index.Snapshot).With(segment), search.Filter{}).Central(1)
-	if len(functions) != 1 || functions[0].Declaration().Name != "Open" {
-		t.Errorf("got %v", functions)
 	}
 }

@@ -24,7 +24,10 @@ func (c call) generateClaudeMD(ctx context.Context, args api.InCodebase) (api.An
 	if err != nil {
 		return api.Answer{}, err
 	}
-	s := summaryOf(r.views[0], "all")
+	s, err := summaryOf(ctx, r.views[0], "all")
+	if err != nil {
+		return api.Answer{}, err
+	}
 	return withRemarks(api.Answer{Text: renderClaudeMD(&s), Data: s, Count: 1, Total: 1, Message: "Summary of " + one.Name, Notes: r.freshness}), nil
 }
 

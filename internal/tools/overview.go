@@ -29,7 +29,10 @@ func (c call) codebaseOverview(ctx context.Context, args api.OverviewArgs) (api.
 		overviews []api.Summary
 	)
 	for _, v := range r.views {
-		o := summaryOf(v, args.Section)
+		o, err := summaryOf(ctx, v, args.Section)
+		if err != nil {
+			return api.Answer{}, err
+		}
 		most := mostEntryPoints
 		if args.Section == "structure" {
 			most = fewEntryPoints

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -9,7 +10,6 @@ import (
 	"github.com/codenavi/codenavi/internal/entrypoint"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/outline"
-	"github.com/codenavi/codenavi/internal/search"
 )
 
 // The most that a summary holds of each.
@@ -21,7 +21,7 @@ const (
 )
 
 // summaryOf gathers one of codebase_overview's sections, or all.
-func summaryOf(v view, section string) api.Summary {
+func summaryOf(ctx context.Context, v view, section string) (api.Summary, error) {
 	wants := func(names ...string) bool { return section == "all" || slices.Contains(names, section) }
 	s := api.Summary{Overview: api.Overview{Codebase: v.of.Name, Files: v.Totals().Files, Chunks: v.Totals().Chunks}}
 	if wants("structure") {
@@ -34,9 +34,12 @@ func summaryOf(v view, section string) api.Summary {
 		s.LargestFiles = head(tallyBy(v, pathOf), mostLargest)
 	}
 	if wants("symbols") {
-		s.SymbolKinds = symbolKinds(v)
-		types, functions := search.NewScope([]search.Codebase{{Snapshot: v.Snapshot}}, search.Filter{}).Central(mostKeySymbols)
-		s.KeyClasses, s.KeyFunctions = keySymbols(types), keySymbols(functions)
+		survey, err := v.of.AwaitSurvey(ctx)
+		if err != nil {
+			return s, err
+		}
+		types, functions := survey.Centrality.Key(v.Files(""), mostKeySymbols)
+		s.SymbolKinds, s.KeyClasses, s.KeyFunctions = symbolKinds(v), keySymbols(types), keySymbols(functions)
 	}
 	if wants("structure", "entrypoints") {
 		s.EntryPoints = entrypoint.Find(v.Snapshot)
@@ -44,7 +47,7 @@ func summaryOf(v view, section string) api.Summary {
 	if section == "all" {
 		s.Folders, s.Configuration = mainFolders(v, s.Directories), head(entrypoint.Configuration(v.Snapshot), mostConfiguration)
 	}
-	return s
+	return s, nil
 }
 
 // folderOf returns the folder that holds a file, cut to a depth, with a slash at its end.
@@ -93,7 +96,7 @@ func symbolKinds(v view) []api.Count {
 	return byCount(named)
 }
 
-func keySymbols(symbols []search.Symbol) []api.KeySymbol {
+func keySymbols(symbols []index.Symbol) []api.KeySymbol {
 	var keys []api.KeySymbol
 	for _, s := range symbols {
 		d := s.Declaration()
