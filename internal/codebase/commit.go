@@ -4,7 +4,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/codenavi/codenavi/internal/contain"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/store"
 )
@@ -41,13 +43,20 @@ func (w *writer) commit(updates []update, changes *Changes) {
 	changes.Changed += len(files)
 	changes.Removed += len(removed)
 
-	// Contents go first, so that a kill seldom leaves an entry without its content.
+	var storing sync.WaitGroup
+	defer storing.Wait()
 	if len(entries) > 0 {
-		w.report(ProblemStore, errors.Join(w.storeContents(updates), w.set.Store.Files(w.Root).Write(entries...)))
+		storing.Go(func() {
+			// Contents go first, so that a kill seldom leaves an entry without its content.
+			w.report(ProblemStore, contain.Run(func() error {
+				return errors.Join(w.storeContents(updates), w.set.Store.Files(w.Root).Write(entries...))
+			}))
+		})
 	}
 	lender := w.lender()
 	lent, own := splitLent(lender, files)
 	added := build(own)
+	storing.Wait()
 	w.publish(func(v *View) {
 		v.Snapshot = v.Without(removed).Borrow(lender, lent).With(added.Segment)
 		v.Remarks = withRemarks(v.Remarks, remarks)
