@@ -27,6 +27,7 @@ var (
 		{"all folder signals", prefixed("folder")},
 		{"all file_ signals", prefixed("file_")},
 		{"all is_ signals of a file's role", func(name string) bool { return strings.HasPrefix(name, "is_") && name != "is_function" }},
+		{"all graph_ signals", prefixed("graph_")},
 		vectorGroup,
 	}
 )

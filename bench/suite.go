@@ -133,7 +133,7 @@ func (e *exam) chosenRepos() ([]relevance.Repo, error) {
 	return slices.DeleteFunc(repos, func(r relevance.Repo) bool { return len(names) > 0 && !slices.Contains(names, r.Name) }), nil
 }
 
-// serve runs a daemon on a suite's root alone, and calls ask once it has every vector.
+// serve runs a daemon on a suite's root alone, and calls ask once it has every vector and its centrality.
 // Each root and model has its own data, so that no choice of flags discards what another run has made.
 func (e *exam) serve(ctx context.Context, s suite, ask func(*harness.Daemon) error) (api.Status, error) {
 	e.progress.Printf("%s: %d queries (%s)", s.repo, len(s.queries), s.set)
@@ -155,6 +155,9 @@ func (e *exam) serve(ctx context.Context, s suite, ask func(*harness.Daemon) err
 	status, err := awaitService(ctx, d)
 	if err == nil {
 		_, err = d.WaitVectors(ctx)
+	}
+	if err == nil {
+		err = d.WaitSurvey(ctx)
 	}
 	if err == nil {
 		err = ask(d)

@@ -75,8 +75,10 @@ func (b *Builder) Scores() *Scores {
 		degrees[e.from()]++
 		degrees[e.to()]++
 	}
+	used := make([][]string, len(b.files))
 	for _, e := range b.imports.distinct() {
 		dependants[e.to()]++
+		used[e.from()] = append(used[e.from()], b.files[e.to()].Path)
 	}
 	ranks, fileRanks := pageRank(b.nodes, b.references.distinct()), pageRank(len(b.files), b.imports.distinct())
 	reaches := b.reaches()
@@ -91,7 +93,7 @@ func (b *Builder) Scores() *Scores {
 			}
 		}
 		if len(symbols) > 0 || fileRanks[n] > 0 {
-			s.files[f.Path] = fileScores{Score{Degree: dependants[n], Rank: fileRanks[n]}, f.Key, slices.Clone(symbols)}
+			s.files[f.Path] = fileScores{Score{Degree: dependants[n], Rank: fileRanks[n]}, f.Key, slices.Clone(symbols), slices.Clone(used[n])}
 		}
 	}
 	return s

@@ -30,6 +30,7 @@ type fileScores struct {
 	Score
 	key     index.Key
 	symbols []symbolScore // in the outline's order
+	uses    []string
 }
 
 type symbolScore struct {
@@ -44,6 +45,14 @@ func (s *Scores) File(path string) Score {
 		return Score{}
 	}
 	return s.files[path].Score
+}
+
+// Uses returns the paths of the other files that a file refers to. The caller must not change them.
+func (s *Scores) Uses(path string) []string {
+	if s == nil {
+		return nil
+	}
+	return s.files[path].uses
 }
 
 // Symbol returns a symbol's score. Unless its file has changed, that costs one look in a map and a binary search.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/codenavi/codenavi/internal/centrality"
 	"github.com/codenavi/codenavi/internal/outline"
 	"github.com/codenavi/codenavi/internal/topk"
 	"github.com/codenavi/codenavi/internal/vector"
@@ -31,6 +32,9 @@ type fileCandidate struct {
 	defined     float32
 	frames      []frame
 	title       title
+	centrality  *centrality.Scores
+	// used is how well the other candidates that refer to it match the query.
+	used float32
 	// picks are its chunks that may be hits, in order. If byPathAlone, none matches, and the first or the nearest stands for the file.
 	picks       []*candidate
 	byPathAlone bool
@@ -41,11 +45,12 @@ type fileCandidate struct {
 // A candidate is a chunk that is being scored.
 type candidate struct {
 	chunkEvidence
-	file  *fileCandidate
-	n     int // in the file's outline
-	chunk outline.Chunk
-	name  float32 // how far its symbol's name agrees with the query
-	code  string  // once it has been read
+	file   *fileCandidate
+	n      int // in the file's outline
+	chunk  outline.Chunk
+	name   float32 // how far its symbol's name agrees with the query
+	degree int     // of its best connected symbol
+	code   string  // once it has been read
 	// quote is how much of the query it quotes, or zero if its text has not been read.
 	quote float32
 
@@ -107,7 +112,7 @@ func (f *field) add(ref fileRef) {
 	first, end := ref.Chunks(ref.n)
 	file := &fileCandidate{
 		File: ref.file(ref.n), fileEvidence: ref.files[ref.n], query: f.reading, chunks: ref.chunks[first:end],
-		frames: f.frames[ref], values: make([]float32, len(fileSignals)),
+		frames: f.frames[ref], centrality: ref.centrality, values: make([]float32, len(fileSignals)),
 	}
 	file.title = f.matchTitle(file.Path)
 	file.findDefinitions()
@@ -183,6 +188,6 @@ func (f *fileCandidate) pick(n int) {
 		return
 	}
 	c := &candidate{chunkEvidence: f.chunks[n], file: f, n: n, chunk: f.Outline.Chunks[n], values: make([]float32, len(chunkSignals))}
-	c.name = c.nameAgreement()
+	c.name, c.degree = c.nameAgreement(), c.bestDegree()
 	f.picks = slices.Insert(f.picks, at, c)
 }

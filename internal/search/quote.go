@@ -40,7 +40,7 @@ func (q *quotation) shareIn(text string) float32 {
 	if share < 1 && len(q.template.starts) > 0 {
 		share = max(share, q.template.shareIn(placeholders.ReplaceAll(lower, []byte(" "))))
 	}
-	return share * share // since any three words may meet by chance
+	return share * share * share // since any three words may meet by chance
 }
 
 // A wording is a sequence of identifiers.

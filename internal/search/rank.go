@@ -60,6 +60,7 @@ func (s *Scope) Rank(q Query, limit int) []Hit {
 // rank returns the field's candidates, the best first.
 func (f *field) rank() []*candidate {
 	files := slices.SortedFunc(maps.Values(f.files), func(a, b *fileCandidate) int { return compareFiles(a.File, b.File) })
+	shareAlongUses(files)
 	measure(fileSignals, files, func(f *fileCandidate) []float32 { return f.values })
 	var candidates []*candidate
 	for _, file := range files {

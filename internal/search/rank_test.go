@@ -8,8 +8,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/codenavi/codenavi/internal/centrality"
+	"github.com/codenavi/codenavi/internal/graph"
 	"github.com/codenavi/codenavi/internal/search"
 	"github.com/codenavi/codenavi/internal/snapshottest"
+	"github.com/codenavi/codenavi/internal/syntax"
 )
 
 // mailer returns the files of testdata/ranking.txtar, and its queries by name.
@@ -99,5 +102,27 @@ func TestOneFileCanFillTheLimit(t *testing.T) {
 	text := strings.Repeat("def weigh():\n    return '"+strings.Repeat("-", 700)+"'\n\n", 30)
 	if hits := scopeOf(snapshottest.Of(t, map[string]string{"scale.py": text}), search.Filter{}).Rank(search.Query{Text: "return it"}, 20); len(hits) != 20 {
 		t.Errorf("got %d hits of 20", len(hits))
+	}
+}
+
+func TestWhatTheMatchesUseComesFirst(t *testing.T) {
+	const twin = "def run():\n    return 'refund'\n"
+	snapshot := snapshottest.Of(t, map[string]string{
+		"a.py": twin, "b.py": twin,
+		"tests/test_it.py": "import b\ndef test_refund():\n    b.run()\n",
+	})
+	survey, err := graph.TakeSurvey(t.Context(), snapshot, graph.Options{Dialects: syntax.Dialects()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, scores := range map[string]*centrality.Scores{"a.py run": nil, "b.py run": survey.Centrality} {
+		scope := search.NewScope([]search.Codebase{{Snapshot: snapshot, Centrality: scores}}, search.Filter{})
+		hit := scope.Rank(search.Query{Text: "refund"}, 1)[0]
+		for _, name := range []string{"graph_used", "graph_degree"} {
+			has := slices.ContainsFunc(hit.Signals, func(s search.Signal) bool { return s.Name == name })
+			if describe(hit) != want || has != (scores != nil) {
+				t.Errorf("got %s with %v, want %s, and %s only from a graph", describe(hit), hit.Signals, want, name)
+			}
+		}
 	}
 }

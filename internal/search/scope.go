@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/bitset"
+	"github.com/codenavi/codenavi/internal/centrality"
 	"github.com/codenavi/codenavi/internal/index"
 	"github.com/codenavi/codenavi/internal/language"
 )
@@ -20,6 +21,8 @@ import (
 type Codebase struct {
 	Name     string
 	Snapshot *index.Snapshot
+	// Centrality may be nil, or that of an earlier snapshot. It sways the order of hits, but never what they hold.
+	Centrality *centrality.Scores
 }
 
 // A SourceType is a kind of text.
@@ -67,8 +70,9 @@ type Scope struct {
 
 type part struct {
 	index.Part
-	codebase string
-	admitted bitset.Set // the live files that pass the filter
+	codebase   string
+	admitted   bitset.Set // the live files that pass the filter
+	centrality *centrality.Scores
 }
 
 // NewScope returns the scope of those files of some codebases that pass a filter.
@@ -85,7 +89,7 @@ func NewScope(codebases []Codebase, filter Filter) *Scope {
 					}
 				}
 			}
-			s.parts = append(s.parts, &part{p, c.Name, admitted})
+			s.parts = append(s.parts, &part{p, c.Name, admitted, c.Centrality})
 			s.totals.Files += p.Totals.Files
 			s.totals.Chunks += p.Totals.Chunks
 			s.totals.Terms += p.Totals.Terms

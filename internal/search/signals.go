@@ -48,6 +48,7 @@ var fileSignals = []signal[*fileCandidate]{
 	{"folder", 0.7, 0, func(f *fileCandidate) float32 { return f.query.share(f.folder) }},
 	{"folder_leads", 1, 0, func(f *fileCandidate) float32 { return f.query.lead(f.folder) }},
 	{"size", 1.8, 0, func(f *fileCandidate) float32 { return logShare(f.Text.Lines(), 1, longFile) }},
+	{"graph_used", 1, relative, func(f *fileCandidate) float32 { return f.used }},
 	{"depth", -0.3, 0, func(f *fileCandidate) float32 { return float32(strings.Count(f.Path, "/")) }},
 	{"is_test", -5, 0, unwanted(index.Test, index.Fixture)},
 	{"is_document", -5, 0, unwanted(index.Doc)},
@@ -70,6 +71,7 @@ var chunkSignals = []signal[*candidate]{
 	{"meaning", 3.5, centred, (*candidate).meaning},
 	{"is_function", 0.4, 0, func(c *candidate) float32 { return oneIf(c.isFunction()) }},
 	{"length", 0.7, 0, func(c *candidate) float32 { return logShare(c.chunk.Span.Len(), shortChunk, longChunk) }},
+	{"graph_degree", 0.4, 0, func(c *candidate) float32 { return logShare(1+c.degree, 1, wellConnected) }},
 	{"quote", 5, fixed, func(c *candidate) float32 { return c.quote }},
 	{"line_cited", 10, fixed, func(c *candidate) float32 { return c.file.cited(func(f frame) bool { return f.isIn(c.chunk) }) }},
 }
@@ -80,6 +82,7 @@ const repeatWeight = -4
 const (
 	longFile              = 3000      // lines
 	shortChunk, longChunk = 100, 2000 // bytes
+	wellConnected         = 60        // callers and callees
 )
 
 // logShare returns where n lies between least and most on a logarithmic scale, from 0 to 1.

@@ -76,7 +76,8 @@ func describeBacklog(c *codebase.Codebase) string {
 func (r *reading) scope(filter search.Filter) *search.Scope {
 	codebases := make([]search.Codebase, len(r.views))
 	for i, v := range r.views {
-		codebases[i] = search.Codebase{Name: v.of.Name, Snapshot: v.Snapshot}
+		survey, _ := v.of.Survey()
+		codebases[i] = search.Codebase{Name: v.of.Name, Snapshot: v.Snapshot, Centrality: survey.Centrality}
 	}
 	return search.NewScope(codebases, filter)
 }
