@@ -1,8 +1,8 @@
 // Package search answers questions about snapshots: by meaning, by pattern, by symbol name and by file name.
 //
 // Every search is a pure function of a [Scope]. None depends on how the files are spread over segments,
-// so an index that has followed many edits answers exactly as a fresh one does. The exception is a
-// segment with an HNSW graph, whose nearest vectors are approximate.
+// so an index that has followed many edits answers exactly as a fresh one does, given the same centrality.
+// The exception is a segment with an HNSW graph, whose nearest vectors are approximate.
 package search
 
 import (
