@@ -14,6 +14,8 @@ import (
 const (
 	// settleTime is the pause before chores, so that a burst of work is followed by one round of them.
 	settleTime = time.Second
+	// longestPutOff is how long work that never pauses can keep them waiting.
+	longestPutOff = 20 * time.Second
 	// A search for garbage reads every entry, so it waits until so many files, or so much text, have been replaced.
 	collectAfterFiles = 100
 	collectAfterBytes = 4 << 20
@@ -46,13 +48,26 @@ func (s *Set) doChores(ctx context.Context, losses int64) {
 		case <-ctx.Done():
 			return
 		}
-		select {
-		case <-time.After(settleTime):
-		case <-ctx.Done():
+		if !s.awaitLull(ctx) {
 			return
 		}
 		if err := contain.Run(func() error { return j.tidy(ctx) }); err != nil && ctx.Err() == nil {
 			s.Logger.Warn("cannot tidy the store", "error", err)
+		}
+	}
+}
+
+// awaitLull waits until no chore has been asked for in settleTime, or for longestPutOff. It reports whether that came before ctx ended.
+func (s *Set) awaitLull(ctx context.Context) bool {
+	for overdue := time.After(longestPutOff); ; {
+		select {
+		case <-s.choresDue:
+		case <-time.After(settleTime):
+			return true
+		case <-overdue:
+			return true
+		case <-ctx.Done():
+			return false
 		}
 	}
 }
