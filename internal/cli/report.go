@@ -90,9 +90,11 @@ func (o outcome) layOut(answer, remarks *printer) error {
 		if err := o.show(answer); err != nil {
 			return err
 		}
-		if o.Total > o.Count {
+		switch {
+		case strings.HasPrefix(o.Hint, "Showing "): // it says as much, with the remedy
+		case o.Total > o.Count:
 			remarks.linef("Showing %d of %d.", o.Count, o.Total)
-		} else if o.Truncated {
+		case o.Truncated:
 			remarks.linef("Showing the first %d.", o.Count)
 		}
 	}

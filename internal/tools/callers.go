@@ -60,6 +60,7 @@ func (c call) findCallers(ctx context.Context, args api.CallersArgs) (api.Answer
 		return api.Answer{}, scanStopped(err)
 	}
 	p.noteImplementations(definitions)
+	p.noteImplicit(definitions)
 
 	calls, guesses, others := found.fairShare(limit), head(found.guesses, asides(limit)), head(found.others, asides(limit))
 	result := &api.CallersResult{

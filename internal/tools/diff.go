@@ -41,6 +41,7 @@ func (c call) diffImpact(ctx context.Context, args api.DiffArgs) (api.Answer, er
 
 	result := &api.ChangeImpact{OK: true, Codebase: p.of.Name, Depth: p.hops(args.Depth, usualImpactHops), CoverageNote: p.coverage()}
 	changed := p.sortChanges(made, result)
+	p.noteImplicit(changed[diff.Before])
 	var impact graph.Impact
 	for side, symbols := range changed {
 		g := c.graphOf(made.Snapshots[side])

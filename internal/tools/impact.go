@@ -45,6 +45,7 @@ func (c call) impactAnalysis(ctx context.Context, args api.ImpactArgs) (api.Answ
 			changed = append(append(changed, twin), p.graph.Members(twin)...)
 		}
 	}
+	p.noteImplicit(definitions)
 	var impact graph.Impact
 	direct, err := p.graph.Spread(ctx, &impact, changed, result.Depth)
 	if err == nil && file != nil {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/codenavi/codenavi/internal/api"
@@ -68,6 +70,27 @@ func (p *probe) noteDropped(symbols int) {
 	}
 }
 
+// implicitName matches the functions that a language calls itself: operators, destructors and special methods.
+var implicitName = regexp.MustCompile(`^(__\w+__|__(call|callStatic|get|set|isset|unset|invoke|toString|destruct)|operator\b.*|[^\pL_$#].*)$`)
+
+// noteImplicit warns if some of the symbols have callers that never name them. A constructor's are found by its type's name.
+func (p *probe) noteImplicit(symbols []index.Symbol) {
+	var names []string
+	for _, s := range symbols {
+		if graph.IsTopLevel(s) || !s.Declaration().Kind.IsCallable() {
+			continue
+		}
+		name := s.Declaration().Name
+		isSpecial := s.Declaration().Kind == outline.Method && implicitName.MatchString(name) && name != "__init__" && name != "__construct"
+		if isSpecial || name == "init" && s.Language == language.Go {
+			names = append(names, qualified(s))
+		}
+	}
+	if len(names) > 0 {
+		p.note("the language itself may call %s%s, which leaves no edge; treat that impact as UNKNOWN", joinPaths(head(names, maxSuggestions)), andMore(len(names)-maxSuggestions))
+	}
+}
+
 // fileAt returns the indexed file that a path argument means, or nil.
 func (c call) fileAt(p *probe, given string) *index.File {
 	rels, _ := c.meanings(p.of, given) // a path outside the codebase has none
@@ -105,6 +128,9 @@ func (p *probe) noSuchSymbol(asked string) *api.Error {
 	err := api.NotFound("no symbol is called %s in %s", quoted(asked), p.of.Name)
 	name := asked
 	if file, rest, ok := strings.Cut(asked, ":"); ok && strings.ContainsAny(file, "./") {
+		if _, notNumber := strconv.Atoi(rest); notNumber == nil {
+			return api.NotFound("no symbol holds the line %s in %s", quoted(asked), p.of.Name).WithHint("Give a line inside a declaration, or its name.")
+		}
 		name = rest
 	}
 	for _, s := range p.symbolsLike(name) {
