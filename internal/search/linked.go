@@ -32,7 +32,7 @@ func (c *candidate) bestDegree() int {
 	}
 	best := degreeOf(c.chunk.Symbol)
 	for s, end := c.file.Outline.DeclaredIn(c.chunk); s < end; s++ {
-		best = max(best, degreeOf(int32(s)))
+		best = max(best, degreeOf(s))
 	}
 	return int(best)
 }
