@@ -310,3 +310,14 @@ func TestRelevanceAndFilters(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartOfAFunctionGivesTheWholeRange(t *testing.T) {
+	f := serving(t, map[string]string{
+		"long.py":  "def migrate():\n" + strings.Repeat("    copy_rows(source_table, target_table)\n", 100),
+		"short.py": "def greet():\n    return 1\n",
+	})
+	contains(t, f.call("semantic_search", `{"query": "migrate", "limit": 1}`).Text, "<symbol_lines>1-101</symbol_lines>")
+	if hit := resultOf(f.call("semantic_search", `{"query": "greet", "limit": 1}`)).Results[0]; hit.SymbolLines != "" {
+		t.Errorf("a whole function has the range %s", hit.SymbolLines)
+	}
+}
